@@ -1,0 +1,69 @@
+// Command generate writes the tables of built-in types, functions, operators and casts
+// from a fresh PostgreSQL server of the advertised version.
+package main
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"log"
+	"os"
+	"path/filepath"
+
+	"github.com/jackc/pgx/v5/pgconn"
+
+	"portico/internal/pgtest"
+)
+
+const majorVersion = "15"
+
+var queries = map[string]string{
+	"pg_type": `SELECT t.oid, typname, typnamespace, typlen, typbyval, typtype, typcategory, typispreferred, typdelim, typrelid,
+			typsubscript::oid, typelem, typarray, typinput::oid, typoutput::oid, typreceive::oid, typsend::oid,
+			typmodin::oid, typmodout::oid, typanalyze::oid, typalign, typstorage, typcollation,
+			format_type(t.oid, NULL) AS sql_name
+		FROM pg_type t WHERE typnamespace = 11 AND typrelid = 0
+			AND NOT EXISTS (SELECT FROM pg_type e WHERE e.oid = t.typelem AND e.typrelid <> 0) ORDER BY 1`,
+	"pg_proc": `SELECT oid, proname, pronamespace, procost, prorows, provariadic, prokind, proleakproof, proisstrict, proretset,
+			provolatile, proparallel, prorettype, proargtypes,
+			array_to_string(proallargtypes, ' ') AS proallargtypes, array_to_string(proargmodes, ' ') AS proargmodes,
+			array_to_string(proargnames, ' ') AS proargnames,
+			regexp_replace(pg_get_expr(proargdefaults, 0), '''|::[^,]*', '', 'g') AS defaults
+		FROM pg_proc WHERE pronamespace = 11 OR proname LIKE '\_pg\_%' ORDER BY 1`,
+	"pg_aggregate": `SELECT aggfnoid::oid, aggkind, aggnumdirectargs FROM pg_aggregate ORDER BY 1`,
+	"pg_operator": `SELECT oid, oprname, oprkind, oprcanmerge, oprcanhash, oprleft, oprright, oprresult, oprcom, oprnegate,
+			oprcode::oid, oprrest::oid, oprjoin::oid FROM pg_operator ORDER BY 1`,
+	"pg_cast":  `SELECT oid, castsource, casttarget, castfunc, castcontext, castmethod FROM pg_cast ORDER BY 1`,
+	"pg_range": `SELECT rngtypid, rngsubtype, rngmultitypid, rngcollation, rngsubopc, rngcanonical::oid, rngsubdiff::oid FROM pg_range ORDER BY 1`,
+}
+
+func main() {
+	if err := generate(context.Background()); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func generate(ctx context.Context) error {
+	server, err := pgtest.Start()
+	if err != nil {
+		return err
+	}
+	defer server.Stop()
+	conn, err := pgconn.Connect(ctx, server.URL("postgres"))
+	if err != nil {
+		return err
+	}
+	if version := conn.ParameterStatus("server_version"); version[:2] != majorVersion {
+		return fmt.Errorf("the tables describe PostgreSQL %s, and this server is %s", majorVersion, version)
+	}
+	for name, query := range queries {
+		var table bytes.Buffer
+		if _, err := conn.CopyTo(ctx, &table, "COPY ("+query+") TO STDOUT (FORMAT csv, HEADER)"); err != nil {
+			return fmt.Errorf("%s: %w", name, err)
+		}
+		if err := os.WriteFile(filepath.Join("tables", name+".csv"), table.Bytes(), 0o644); err != nil {
+			return err
+		}
+	}
+	return nil
+}
