@@ -4,6 +4,7 @@ package drivers
 
 import (
 	"context"
+	"errors"
 
 	"portico/internal/builtin"
 	"portico/internal/physical"
@@ -70,6 +71,12 @@ type Rows interface {
 	// Close stops the statement if it is still running, and frees its connection. It may be called twice.
 	Close()
 }
+
+// The errors of a caller that breaks the contract.
+var (
+	ErrRowsClosed          = errors.New("the rows are closed")
+	ErrSnapshotUnavailable = errors.New("the snapshot is closed, or is still running a statement")
+)
 
 // Error is a failure that the warehouse reported, or a failure to reach it. Its text may hold
 // physical names and hidden values, so it goes to the log and the client gets only the code.
