@@ -2,21 +2,12 @@ package config
 
 import (
 	"errors"
-	"fmt"
 	"regexp"
 	"strings"
 
 	"github.com/goccy/go-yaml"
 	"github.com/goccy/go-yaml/ast"
-	"github.com/goccy/go-yaml/lexer"
 	"github.com/goccy/go-yaml/parser"
-	"github.com/goccy/go-yaml/token"
-)
-
-// The parser's work grows with the square of a document's depth and of a mapping's length.
-const (
-	maxDepth = 50
-	maxKeys  = 10_000
 )
 
 // file is a project file's text.
@@ -89,7 +80,7 @@ func bodyIndent(lines []string) int {
 // parse gives a document's root, or nil if it is empty or is not YAML.
 func (d *decoder) parse(doc document) *node {
 	tree := &treeBuilder{decoder: d, document: doc}
-	tokens := lexer.Tokenize(strings.Join(doc.lines, "\n") + "\n")
+	tokens := tokenize(strings.TrimRight(strings.Join(doc.lines, "\n"), "\n") + "\n")
 	if excess, limit := firstExcess(tokens); excess != nil {
 		d.lose(tree.position(excess), "%s", limit)
 		return nil
@@ -114,35 +105,6 @@ func (d *decoder) parse(doc document) *node {
 	return tree.build(bodies[0])
 }
 
-// firstExcess finds the token at which a document passes one of the parser's limits.
-func firstExcess(tokens token.Tokens) (*token.Token, string) {
-	var brackets, dashes, keys, line int
-	for _, t := range tokens {
-		if t.Position.Line != line {
-			line, dashes = t.Position.Line, 0
-		}
-		switch t.Type {
-		case token.SequenceStartType, token.MappingStartType:
-			brackets++
-		case token.SequenceEndType, token.MappingEndType:
-			brackets = max(brackets-1, 0)
-		case token.SequenceEntryType, token.MappingKeyType:
-			dashes, keys = dashes+1, 0
-		case token.MappingValueType:
-			if brackets == 0 {
-				keys++
-			}
-		}
-		if brackets+dashes > maxDepth {
-			return t, fmt.Sprintf("values are nested more than %d levels deep", maxDepth)
-		}
-		if keys > maxKeys {
-			return t, fmt.Sprintf("more than %d keys in a row", maxKeys)
-		}
-	}
-	return nil, ""
-}
-
 var (
 	bareReference = regexp.MustCompile(`[{\[,]([^"']*\s)?\$\{`)
 	bareStar      = regexp.MustCompile(`[\[,:-]\s*\*\s*([\],}]|$)`)
@@ -153,7 +115,7 @@ func (t *treeBuilder) syntaxError(err error) {
 	at, message := Position{t.file.name, t.start + 1, 1}, "the document cannot be parsed"
 	if failure, ok := errors.AsType[yaml.Error](err); ok && failure.GetToken() != nil {
 		// What the parser quotes from the file could be a password.
-		at, message = t.position(failure.GetToken()), quotedText.ReplaceAllString(failure.GetMessage(), "")
+		at, message = t.position(failure.GetToken()), strings.TrimSuffix(quotedText.ReplaceAllString(failure.GetMessage(), ""), ":")
 	}
 	switch line := t.file.lines[at.Line-1]; {
 	case strings.HasPrefix(strings.TrimLeft(line, " "), "\t"):

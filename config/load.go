@@ -79,6 +79,7 @@ func (l *loader) decode(name string) {
 		loader: l, file: &file{name, strings.Split(lineEnds.Replace(text), "\n")},
 		anchors: map[string]*node{}, meant: map[*node]string{},
 	}
+	l.project.EndsMidLine = l.project.EndsMidLine || d.file.lines[len(d.file.lines)-1] != ""
 	before, empty := len(l.project.Mistakes), true
 	for _, document := range d.file.documents(isModelFile(name)) {
 		root := d.parse(document)

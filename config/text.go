@@ -48,7 +48,18 @@ func (s SQL) Mistake(offset int, message string) Mistake {
 	return Mistake{s.origin.position(offset), s.origin.redact(message)}
 }
 
-func (s *SQL) decodeText(_ *decoder, text Name) { *s = SQL(text) }
+var quotesAndComments = regexp.MustCompile(`'[^']*'|"[^"]*"|--.*\S`)
+
+// decodeText refuses a comment that YAML's folding has stretched over later lines, which could be half of a filter.
+func (s *SQL) decodeText(d *decoder, text Name) {
+	*s = SQL(text)
+	for _, span := range quotesAndComments.FindAllStringIndex(s.Text, -1) {
+		if s.Text[span[0]] == '-' && s.origin.position(span[0]).Line < s.origin.position(span[1]-1).Line {
+			d.add(s.Mistake(span[0], "YAML joins these lines, so this comment swallows the ones after it; start the value with | to keep them apart"))
+			return
+		}
+	}
+}
 
 // origin is how a text came out of its file.
 type origin struct {
@@ -100,6 +111,9 @@ func (o *origin) typedOffset(offset int) int {
 // so the text's nth visible character is the nth one written.
 func (o *origin) position(offset int) Position {
 	offset = o.typedOffset(offset)
+	for offset > 0 && offset < len(o.typed) && !utf8.RuneStart(o.typed[offset]) {
+		offset--
+	}
 	atEnd := strings.TrimSpace(o.typed[offset:]) == ""
 	before := utf8.RuneCountInString(strings.Join(strings.Fields(o.typed[:offset]), ""))
 	at := o.at
