@@ -108,6 +108,7 @@ func (d *decoder) parse(doc document) *node {
 var (
 	bareReference = regexp.MustCompile(`[{\[,]([^"']*\s)?\$\{`)
 	bareStar      = regexp.MustCompile(`[\[,:-]\s*\*\s*([\],}]|$)`)
+	quotedStart   = regexp.MustCompile(`^[ -]*\w+: +('[^']*'|"[^"\\]*") *[^ #']`)
 	quotedText    = regexp.MustCompile(` ?"[^"]{2,}"`)
 )
 
@@ -120,6 +121,10 @@ func (t *treeBuilder) syntaxError(err error) {
 	switch line := t.file.lines[at.Line-1]; {
 	case strings.HasPrefix(strings.TrimLeft(line, " "), "\t"):
 		message = "indent with spaces, not tabs"
+	case strings.ContainsRune(line, '\u00a0'):
+		message = "this line has a no-break space where YAML needs an ordinary one"
+	case quotedStart.MatchString(line):
+		message = "a value that starts with a quote ends at the closing one; quote the whole value, or write it as a | block"
 	case bareReference.MatchString(line):
 		message += `; inside {...} or [...], put "${NAME}" in quotes`
 	case bareStar.MatchString(line):

@@ -29,16 +29,18 @@ type object = map[string]any
 // definitions collects the JSON Schema of each struct that it meets.
 type definitions object
 
-var anyScalar = []string{"string", "number", "boolean"}
+func scalarOr(more ...string) []string {
+	return append([]string{"string", "number", "boolean"}, more...)
+}
 
 func (defs definitions) of(t reflect.Type, f *field) object {
 	switch {
 	case f.words != nil:
 		return object{"enum": slices.Concat(f.words...)}
 	case f.prose:
-		return object{"type": append(anyScalar, "null")}
+		return object{"type": scalarOr("null")}
 	case isText(t) || t.Kind() == reflect.String:
-		return object{"type": anyScalar, "minLength": 1}
+		return object{"type": scalarOr(), "minLength": 1}
 	case t.Kind() == reflect.Pointer:
 		return defs.of(t.Elem(), f)
 	case t.Kind() == reflect.Bool:
@@ -46,8 +48,8 @@ func (defs definitions) of(t reflect.Type, f *field) object {
 	case t.Kind() == reflect.Int:
 		return object{"type": []string{"integer", "string"}, "minimum": 1}
 	case t.Kind() == reflect.Map:
-		value := append(anyScalar, "null")
-		return object{"type": []string{"object", "null"}, "additionalProperties": object{"type": append(value, "array"), "items": object{"type": value}}}
+		value := object{"type": scalarOr("null", "array"), "items": object{"type": scalarOr("null")}}
+		return object{"type": []string{"object", "null"}, "additionalProperties": value}
 	case t.Kind() == reflect.Slice:
 		return defs.list(t, f)
 	}

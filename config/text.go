@@ -152,7 +152,7 @@ func firstCharacter(rest string, style byte) (written string, visible bool) {
 		if r, _, _, err := strconv.UnquoteChar(written, '"'); err == nil {
 			return written, !unicode.IsSpace(r)
 		}
-		return written, !strings.Contains(" \tN_LP", written[1:]) // YAML's own escapes for white space, or a line's end
+		return written, len(written) > 1 && !oneOf(written[1], " \tN_LP") // a line's end and YAML's own escapes for white space
 	}
 	r, size := utf8.DecodeRuneInString(rest)
 	return rest[:size], !unicode.IsSpace(r)
