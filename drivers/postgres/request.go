@@ -62,7 +62,7 @@ func (c *conn) send(request *drivers.Request) (exchange, error) {
 	env := request.Env
 	e := exchange{key: statementKey{request.SQL, settings{env.Zone.String(), env.DateOrder, env.IntervalStyle, env.ExtraFloatDigits}}}
 	e.statement, e.reused = c.statements.Get(e.key)
-	if e.reused && !(slices.Equal(e.statement.argTypes, request.ArgTypes) && e.statement.gives(request.Columns)) {
+	if e.reused && (!slices.Equal(e.statement.argTypes, request.ArgTypes) || !e.statement.gives(request.Columns)) {
 		c.statements.Remove(e.key)
 		e.reused = false
 	}
