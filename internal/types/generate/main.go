@@ -33,8 +33,9 @@ var queries = map[string]string{
 	"pg_aggregate": `SELECT aggfnoid::oid, aggkind, aggnumdirectargs FROM pg_aggregate ORDER BY 1`,
 	"pg_operator": `SELECT oid, oprname, oprkind, oprcanmerge, oprcanhash, oprleft, oprright, oprresult, oprcom, oprnegate,
 			oprcode::oid, oprrest::oid, oprjoin::oid FROM pg_operator ORDER BY 1`,
-	"pg_cast":  `SELECT oid, castsource, casttarget, castfunc, castcontext, castmethod FROM pg_cast ORDER BY 1`,
-	"pg_range": `SELECT rngtypid, rngsubtype, rngmultitypid, rngcollation, rngsubopc, rngcanonical::oid, rngsubdiff::oid FROM pg_range ORDER BY 1`,
+	"pg_cast":     `SELECT oid, castsource, casttarget, castfunc, castcontext, castmethod FROM pg_cast ORDER BY 1`,
+	"pg_keywords": `SELECT word, catcode, barelabel FROM pg_get_keywords() ORDER BY 1`,
+	"pg_range":    `SELECT rngtypid, rngsubtype, rngmultitypid, rngcollation, rngsubopc, rngcanonical::oid, rngsubdiff::oid FROM pg_range ORDER BY 1`,
 }
 
 func main() {

@@ -1,0 +1,40 @@
+package builtin
+
+import (
+	"github.com/jackc/pgerrcode"
+
+	"portico/internal/sqlerr"
+)
+
+// The bounds on one result.
+const (
+	maxBytes    = 64 << 20
+	maxElements = maxBytes / 16
+	maxRows     = 10_000_000
+)
+
+func tooLarge() error {
+	return sqlerr.New(pgerrcode.ProgramLimitExceeded, "requested length too large").WithDetail("A value holds at most %d MiB.", maxBytes>>20)
+}
+
+func invalidParameter(format string, args ...any) error {
+	return sqlerr.New(pgerrcode.InvalidParameterValue, format, args...)
+}
+
+func outOfRange(format string, args ...any) error {
+	return sqlerr.New(pgerrcode.NumericValueOutOfRange, format, args...)
+}
+
+func fieldOverflow(format string, args ...any) error {
+	return sqlerr.New(pgerrcode.DatetimeFieldOverflow, format, args...)
+}
+
+func nullNotAllowed(format string, args ...any) error {
+	return sqlerr.New(pgerrcode.NullValueNotAllowedDataException, format, args...)
+}
+
+func subscriptError(format string, args ...any) error {
+	return sqlerr.New(pgerrcode.ArraySubscriptError, format, args...)
+}
+
+func divisionByZero() error { return sqlerr.New(pgerrcode.DivisionByZero, "division by zero") }
