@@ -142,7 +142,7 @@ func Bind(fn *types.Function, args []types.Spec, result types.Spec, env *value.E
 	}
 	s := &site{args: args, result: result, env: env}
 	return &Call{Args: args, Result: result, ReturnsSet: fn.ReturnsSet, Strict: fn.Strict, Run: func(a []any) (any, error) {
-		return nilOnError(run(s, a))
+		return bounded(run(s, a))
 	}}
 }
 
@@ -155,9 +155,15 @@ func holdsOpaque(t *types.Type) bool {
 	return value.IsOpaque(t) || t.Elem != nil && holdsOpaque(t.Elem)
 }
 
-func nilOnError(v any, err error) (any, error) {
-	if err != nil {
+// bounded keeps nested calls from doubling a value again and again. A function that can multiply its input checks for itself first.
+func bounded(v any, err error) (any, error) {
+	text, _ := v.(string)
+	data, _ := v.([]byte)
+	switch {
+	case err != nil:
 		return nil, err
+	case len(text)+len(data) > maxBytes:
+		return nil, tooLarge()
 	}
 	return v, nil
 }

@@ -24,7 +24,7 @@ func Cast(from, to types.Spec, env *value.Env) *Call {
 		return nil
 	}
 	return &Call{Args: []types.Spec{from}, Result: to, Strict: true, Run: func(a []any) (any, error) {
-		v, err := convert(a[0])
+		v, err := bounded(convert(a[0]))
 		if err != nil {
 			return nil, err
 		}
@@ -50,6 +50,8 @@ func converter(from *types.Type, to types.Spec, env *value.Env) conversion {
 	switch {
 	case from == to.Type:
 		return func(v any) (any, error) { return v, nil }
+	case from == types.Bool && to.Type == types.Name:
+		return func(v any) (any, error) { return value.Text(from, v, env), nil }
 	case isString(to.Type):
 		return func(v any) (any, error) { return value.Parse(to.Type, castToText(from, v, env), env) }
 	case from == types.Unknown:

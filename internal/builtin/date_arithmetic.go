@@ -16,9 +16,13 @@ var dateArithmetic = library{
 	"-(date,date)": checked(subtractDates),
 
 	"+(date,time) timestamp(date,time)": checked(atTime),
-	"+(time,date)":                      swapped(checked(atTime)),
-	"+(date,timetz)":                    checked(atTimeTZ),
-	"+(timetz,date)":                    swapped(checked(atTimeTZ)),
+	"timestamptz(date,time)": func(s *site, a args) (any, error) {
+		local, err := atTime(a.date(0), a[1].(value.Time))
+		return value.Instant(local, s.env.Zone), err
+	},
+	"+(time,date)": swapped(checked(atTime)),
+	"+(date,timetz) timestamptz(date,timetz)": checked(atTimeTZ),
+	"+(timetz,date)": swapped(checked(atTimeTZ)),
 	"+(date|time|timetz|timestamp|timestamptz,interval)": shifter(1),
 	"+(interval,date|time|timetz|timestamp|timestamptz)": swapped(shifter(1)),
 	"-(date|time|timetz|timestamp|timestamptz,interval)": shifter(-1),

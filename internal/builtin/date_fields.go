@@ -58,7 +58,7 @@ func badField(spelling string, t *types.Type, recognized bool) error {
 	return invalidParameter(`unit "%s" not recognized for type %s`, strings.ToLower(spelling), t)
 }
 
-// isUnit tells lengths of time and the zone's fields, which every type knows of, from the calendar's other fields.
+// isUnit tells lengths of time and the zone's fields from those that only extract knows.
 func isUnit(field string) bool {
 	return value.UnitName(field) != "" || strings.HasPrefix(field, "timezone")
 }
@@ -89,14 +89,16 @@ func extract(s *site, a args) (any, error) {
 		v, t = midnight, types.Timestamp
 	}
 	result, ok := fieldOf(field, v, t, s.env)
-	hasCalendar := t == types.Date || t == types.Timestamp || t == types.TimestampTZ
 	switch sign := infinitySign(v); {
 	case !ok && (sign == 0 || field == "" || t == types.Date):
-		return nil, badField(a.text(0), t, isUnit(field) || hasCalendar && field != "")
+		return nil, badField(a.text(0), t, field != "")
 	case sign != 0 && !slices.Contains([]string{"year", "decade", "century", "millennium", "julian", "isoyear", "epoch"}, field):
 		return nil, nil
 	case sign != 0:
 		return castFloat(math.Inf(sign), types.Float8, s.result.Type)
+	case field == "epoch" && t == types.Interval && s.result.Type == types.Float8: // the order of the sum decides its last digit
+		v := a.interval(1)
+		return float64(v.Micros)/value.Second + float64(v.Months/12)*365.25*86400 + float64(v.Months%12)*daysPerMonth*86400 + float64(v.Days)*86400, nil
 	case field == "julian" && t != types.Date:
 		return julianDay(result, s.result.Type)
 	}
@@ -241,13 +243,13 @@ var microsIn = map[string]int64{"microsecond": 1, "millisecond": 1000, "second":
 
 func truncateTimestamp(s *site, a args) (_ any, err error) {
 	field, t, zone := fieldName(a.text(0)), a.timestamp(1), zoneOf(s.typeOf(1), s.env)
+	if !t.IsFinite() {
+		return t, nil
+	}
 	if len(a) > 2 {
 		if zone, err = value.LookupZone(a.text(2)); err != nil {
 			return nil, err
 		}
-	}
-	if !t.IsFinite() {
-		return t, nil
 	}
 	day, clock := value.Local(t, zone).Split()
 	if length := microsIn[field]; length != 0 {

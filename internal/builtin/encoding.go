@@ -53,9 +53,6 @@ func hasher(start func() hash.Hash) function {
 
 func encode(data []byte, format string) (string, error) {
 	const bytesPerLine = 57
-	if len(data) > maxBytes/2 {
-		return "", tooLarge()
-	}
 	var text []byte
 	switch strings.ToLower(format) {
 	case "hex":

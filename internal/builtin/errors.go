@@ -17,6 +17,14 @@ func tooLarge() error {
 	return sqlerr.New(pgerrcode.ProgramLimitExceeded, "requested length too large").WithDetail("A value holds at most %d MiB.", maxBytes>>20)
 }
 
+// checkWork refuses a match that could take minutes, because nothing can interrupt it.
+func checkWork(textSize, patternSize int) error {
+	if int64(textSize)*int64(patternSize) > 1<<31 {
+		return sqlerr.New(pgerrcode.ProgramLimitExceeded, "the pattern is too long for a text of %d bytes", textSize)
+	}
+	return nil
+}
+
 func invalidParameter(format string, args ...any) error {
 	return sqlerr.New(pgerrcode.InvalidParameterValue, format, args...)
 }

@@ -36,7 +36,7 @@ var floatFunctions = library{
 
 	"^(float8,float8) power(float8,float8) pow(float8,float8)": checked(floatPower),
 
-	"|/(float8) sqrt(float8)":   within(math.Sqrt, func(x float64) error { return choose(x < 0, negativeRoot, noError)() }),
+	"|/(float8) sqrt(float8)":   within(math.Sqrt, checkRoot),
 	"||/(float8) cbrt(float8)":  unary(func(x float64) float64 { return float64(C.cbrt(C.double(x))) }),
 	"exp(float8)":               growing(func(x float64) float64 { return float64(C.exp(C.double(x))) }),
 	"ln(float8)":                within(func(x float64) float64 { return float64(C.log(C.double(x))) }, checkLogarithm),
@@ -69,8 +69,6 @@ var floatFunctions = library{
 	"acosh(float8)": within(func(x float64) float64 { return float64(C.acosh(C.double(x))) }, between(1, math.Inf(1))),
 	"atanh(float8)": within(func(x float64) float64 { return float64(C.atanh(C.double(x))) }, between(-1, 1)),
 }
-
-func noError() error { return nil }
 
 // within is f on the inputs that check allows.
 func within(f func(float64) float64, check func(float64) error) function {
@@ -118,7 +116,10 @@ func floatPower(base, exponent float64) (float64, error) {
 
 // firstQuadrant folds an angle into 0 to 90 degrees, and gives the signs of its sine and cosine.
 func firstQuadrant(x float64) (angle, sineSign, cosineSign float64) {
-	angle, sineSign, cosineSign = math.Abs(math.Mod(x, 360)), choose(math.Mod(x, 360) < 0, -1.0, 1), 1
+	angle, sineSign, cosineSign = math.Mod(x, 360), 1, 1
+	if angle < 0 {
+		angle, sineSign = -angle, -1
+	}
 	if angle > 180 {
 		angle, sineSign = 360-angle, -sineSign
 	}

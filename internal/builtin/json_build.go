@@ -34,8 +34,6 @@ func builder(build func(s *site, a args) ([]byte, error)) function {
 		switch {
 		case err != nil:
 			return nil, err
-		case len(text) > maxBytes:
-			return nil, tooLarge()
 		case s.result.Type == types.JSONB:
 			return value.NormalizeJSON(string(text))
 		}
@@ -107,10 +105,8 @@ func buildObject(s *site, a args) ([]byte, error) {
 	buf := []byte{'{'}
 	for i := 0; i < len(a); i += 2 {
 		switch t := s.typeOf(i); {
-		case a[i] == nil && s.result.Type == types.JSONB:
-			return nil, invalidParameter("argument %d: key must not be null", i+1)
 		case a[i] == nil:
-			return nil, nullNotAllowed("null value not allowed for object key")
+			return nil, invalidParameter("argument %d: key must not be null", i+1)
 		case t.Elem != nil, t.IsRecord(), t == types.JSON, t == types.JSONB:
 			return nil, invalidParameter("key value must be scalar, not array, composite, or json")
 		}
@@ -134,7 +130,12 @@ func objectFromArrays(s *site, a args) ([]byte, error) {
 	case len(pairs)%2 != 0, len(dimensions) > 1 && !slices.Equal(dimensions[1:], []int{2}):
 		return nil, subscriptError("array must have two columns, or an even number of elements")
 	}
-	texts := &site{args: slices.Repeat([]types.Spec{types.Text.Plain()}, len(pairs)), result: types.JSON.Plain(), env: s.env}
+	for pair := range slices.Chunk(pairs, 2) {
+		if pair[0] == nil {
+			return nil, nullNotAllowed("null value not allowed for object key")
+		}
+	}
+	texts := &site{args: slices.Repeat([]types.Spec{types.Text.Plain()}, len(pairs)), env: s.env}
 	return buildObject(texts, args(pairs))
 }
 

@@ -28,11 +28,7 @@ var jsonbFunctions = library{
 	"jsonb_insert(jsonb,_text,jsonb,bool)": editor(func(a args) edit { return edit{a.text(2), true, true, a[3] == true} }),
 
 	"jsonb_pretty(jsonb)": onJSON(func(_ *site, j value.JSON, _ args) (any, error) {
-		text := appendPretty(nil, j, "\n")
-		if len(text) > maxBytes {
-			return nil, tooLarge()
-		}
-		return string(text), nil
+		return string(appendPretty(nil, j, "\n")), nil
 	}),
 }
 
@@ -95,13 +91,7 @@ func respell(j value.JSON) string {
 	return j.Text[:1] + strings.Join(members, ",") + j.Text[len(j.Text)-1:]
 }
 
-func toJSONB(j value.JSON) (any, error) {
-	text := respell(j)
-	if len(text) > maxBytes {
-		return nil, tooLarge()
-	}
-	return value.NormalizeJSON(text)
-}
+func toJSONB(j value.JSON) (any, error) { return value.NormalizeJSON(respell(j)) }
 
 func concatenateJSONB(a, b value.JSON) (any, error) {
 	if a.Kind() != "object" || b.Kind() != "object" {
@@ -119,7 +109,10 @@ func without(j value.JSON, i int) value.JSON {
 }
 
 func deleteKeys(_ *site, j value.JSON, a args) (any, error) {
-	if !isContainer(j) {
+	switch keys, _ := a[1].(value.Array); {
+	case isNested(keys):
+		return nil, subscriptError("wrong number of array subscripts")
+	case !isContainer(j):
 		return nil, invalidParameter("cannot delete from scalar")
 	}
 	doomed := map[string]bool{}

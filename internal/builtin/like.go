@@ -14,8 +14,8 @@ var likeFunctions = library{
 	"!~~(text|bpchar|name,text) notlike(text|name,text)": negated(checked(like)),
 	"~~*(text|bpchar|name,text)":                         checked(likeIgnoringCase),
 	"!~~*(text|bpchar|name,text)":                        negated(checked(likeIgnoringCase)),
-	"~~(bytea,bytea)":                                    checked(likeBytes),
-	"!~~(bytea,bytea)":                                   negated(checked(likeBytes)),
+	"~~(bytea,bytea) like(bytea,bytea)":                  checked(likeBytes),
+	"!~~(bytea,bytea) notlike(bytea,bytea)":              negated(checked(likeBytes)),
 	"like_escape(text,text)":                             checked(likeEscape),
 
 	"similar_to_escape(text) similar_to_escape(text,text) similar_escape(text,text)": func(_ *site, a args) (any, error) {
@@ -41,6 +41,9 @@ func afterFirstCharacter(text string) string {
 
 // like goes back only to the last %, so it takes at most the product of the two lengths.
 func like(text, pattern string) (bool, error) {
+	if err := checkWork(len(text), len(pattern)); err != nil {
+		return false, err
+	}
 	var retryText, retryPattern string
 	for text != "" {
 		literal := strings.TrimPrefix(pattern, `\`)

@@ -7,9 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/jackc/pgerrcode"
-
-	"portico/internal/sqlerr"
 	"portico/internal/types"
 	"portico/internal/value"
 )
@@ -63,8 +60,8 @@ func (m shown) format(e element) (string, error) {
 	switch {
 	case e.keyword == "Y,YYY":
 		text = fmt.Sprintf("%d,%03d", n/1000, n%1000)
-	case !e.fill || e.keyword == "MS" || e.keyword == "US" || e.keyword[0] == 'F':
-		signWidens := n < 0 && !strings.Contains(" DD DDD WW MS US ", " "+e.keyword+" ") && e.keyword[0] != 'F'
+	case !e.fill || e.isOneOf("MS", "US") || e.keyword[0] == 'F':
+		signWidens := n < 0 && !e.isOneOf("DD", "DDD", "WW", "MS", "US") && e.keyword[0] != 'F'
 		text = fmt.Sprintf("%0*d", width+choose(signWidens, 1, 0), n)
 	}
 	if e.ordinal != "" {
@@ -135,10 +132,10 @@ func fractionDigits(keyword string) int {
 }
 
 func (m shown) word(e element) (string, error) {
-	padded := func(word string, width int) (string, error) {
-		return fmt.Sprintf("%-*s", choose(e.fill, 0, width), inCaseOf(e.text, word)), nil
+	padded := func(word string, width int) string {
+		return fmt.Sprintf("%-*s", choose(e.fill, 0, width), inCaseOf(e.text, word))
 	}
-	dotted := func(word string) (string, error) {
+	dotted := func(word string) string {
 		return padded(choose(len(e.keyword) > 2, word[:1]+"."+word[1:]+".", word), 0)
 	}
 	switch e.keyword {
@@ -147,25 +144,24 @@ func (m shown) word(e element) (string, error) {
 	case "FX", "Q":
 		return "", nil
 	case "AM", "PM", "A.M.", "P.M.":
-		return dotted(choose(m.micros/value.Hour%24 >= 12, "PM", "AM"))
+		return dotted(choose(m.micros/value.Hour%24 >= 12, "PM", "AM")), nil
 	case "RM":
 		if m.month == 0 && m.year == 0 {
 			return "", nil
 		}
-		return padded(roman(choose(m.month == 0, choose(m.year < 0, 1, 12), choose(m.month < 0, 13+m.month, m.month))), 4)
+		return padded(roman(choose(m.month == 0, choose(m.year < 0, 1, 12), choose(m.month < 0, 13+m.month, m.month))), 4), nil
 	}
 	if m.isInterval {
-		return "", sqlerr.New(pgerrcode.InvalidDatetimeFormat, "invalid format specification for an interval value").
-			WithHint("Intervals are not tied to specific calendar dates.")
+		return "", badMoment("invalid format specification for an interval value")
 	}
 	sign, minutes := choose(m.offset < 0, "-", "+"), max(m.offset, -m.offset)/60
 	switch name := choose(e.keyword[0] == 'M', time.Month(m.month).String(), m.date.Time().Weekday().String()); e.keyword {
 	case "MONTH", "DAY":
-		return padded(name, 9)
+		return padded(name, 9), nil
 	case "MON", "DY":
-		return padded(name[:3], 0)
+		return padded(name[:3], 0), nil
 	case "TZ":
-		return padded(m.zone, 0)
+		return padded(m.zone, 0), nil
 	case "TZH":
 		return fmt.Sprintf("%s%02d", sign, minutes/60), nil
 	case "TZM":
@@ -173,5 +169,5 @@ func (m shown) word(e element) (string, error) {
 	case "OF":
 		return fmt.Sprintf("%s%0*d", sign, choose(e.fill, 0, 2), minutes/60) + choose(m.offset%3600 == 0, "", fmt.Sprintf(":%02d", minutes%60)), nil
 	}
-	return dotted(choose(m.year > 0, "AD", "BC"))
+	return dotted(choose(m.year > 0, "AD", "BC")), nil
 }

@@ -48,14 +48,13 @@ func scanMoment(s *site, a args) (any, error) {
 		return nil, err
 	case days == noDate, clock < 0:
 		return nil, fieldOverflow(`date/time field value out of range: "%s"`, a.text(0))
+	case m.fields["TZH"] > 15, m.fields["TZM"] > 59, m.fields["TZM"] < 0:
+		return nil, sqlerr.New(pgerrcode.InvalidTimeZoneDisplacementValue, `time zone displacement out of range: "%s"`, a.text(0))
 	case s.result.Type == types.Date:
 		return value.NewDate(days)
 	}
 	zone := s.env.Zone
 	if sign := m.fields["sign"]; sign != 0 {
-		if m.fields["TZH"] > 15 || m.fields["TZM"] > 59 {
-			return nil, sqlerr.New(pgerrcode.InvalidTimeZoneDisplacementValue, `time zone displacement out of range: "%s"`, a.text(0))
-		}
 		zone = time.FixedZone("", sign*(m.fields["TZH"]*3600+m.fields["TZM"]*60))
 	}
 	t, err := instantAt(days, clock, zone)
@@ -149,8 +148,8 @@ func (m *momentScanner) set(field string, n int) error {
 
 func (m *momentScanner) field(e element, greedy bool) error {
 	m.hasISO = m.hasISO || e.keyword[0] == 'I'
-	m.hasGregorian = m.hasGregorian || e.keyword[0] == 'Y' || strings.Contains(" DDD DD D MM MONTH MON RM WW W ", " "+e.keyword+" ")
-	m.twelveHours = m.twelveHours || e.keyword == "HH" || e.keyword == "HH12"
+	m.hasGregorian = m.hasGregorian || e.keyword[0] == 'Y' || e.isOneOf("DDD", "DD", "D", "MM", "MONTH", "MON", "RM", "WW", "W")
+	m.twelveHours = m.twelveHours || e.isOneOf("HH", "HH12")
 	switch {
 	case m.hasISO && m.hasGregorian:
 		return badMoment("invalid combination of date conventions")

@@ -25,12 +25,21 @@ func formatNumber(s *site, a args) (any, error) {
 		return t.scientific(v), nil
 	}
 	text, negative := strings.CutPrefix(t.fixed(v, s.typeOf(0)), "-")
-	whole, fraction, _ := strings.Cut(text, ".")
-	if len(whole) > t.whole && !t.has["RN"] {
-		whole, fraction = strings.Repeat("#", t.whole), strings.Repeat("#", t.fraction)
+	n := numeral{negative: negative}
+	n.whole, n.fraction, n.hasPoint = strings.Cut(text, ".")
+	if len(n.whole) > t.whole && !t.has["RN"] {
+		n.whole, n.fraction, n.hasPoint = strings.Repeat("#", t.whole), strings.Repeat("#", t.fraction), t.has["."]
 	}
-	return t.write(whole, fraction, negative), nil
+	return t.write(n), nil
 }
+
+type numeral struct {
+	whole, fraction    string
+	negative, hasPoint bool
+}
+
+// runsOut reports whether the template has a point that n lacks. The output then ends there.
+func (t *numberTemplate) runsOut(n numeral) bool { return t.has["."] && !n.hasPoint }
 
 // fixed rounds a number to the template's digits. A float shows only those that it reliably has.
 func (t *numberTemplate) fixed(v any, kind *types.Type) string {
@@ -72,7 +81,8 @@ type cell struct {
 }
 
 // cells lays out the digits, with the signs that cling to them.
-func (t *numberTemplate) cells(whole, fraction string, negative bool) []cell {
+func (t *numberTemplate) cells(n numeral) []cell {
+	whole, fraction := n.whole, n.fraction
 	if t.has["FM"] {
 		fraction = fraction[:max(len(strings.TrimRight(fraction, "0")), min(len(fraction), t.zerosEnd-t.whole))]
 	}
@@ -85,13 +95,13 @@ func (t *numberTemplate) cells(whole, fraction string, negative bool) []cell {
 	for i := range cells {
 		cells[i].text = choose(t.has["FM"], "", " ")
 	}
-	for _, r := range whole + choose(t.has["."], ".", "") + fraction {
+	for _, r := range whole + choose(n.hasPoint, ".", "") + fraction {
 		cells = append(cells, cell{string(r), r != '.'})
 	}
 	if first < len(cells) {
-		before, after := t.signs(negative)
+		before, after := t.signs(n.negative)
 		cells[first].text = before + cells[first].text
-		cells[len(cells)-1].text += after
+		cells[len(cells)-1].text += choose(t.runsOut(n), "", after)
 	}
 	return cells
 }
@@ -109,8 +119,9 @@ func (t *numberTemplate) signs(negative bool) (before, after string) {
 	return choose(negative, "-", blank), ""
 }
 
-func (t *numberTemplate) write(whole, fraction string, negative bool) string {
-	cells, blank := t.cells(whole, fraction, negative), choose(t.has["FM"], "", " ")
+func (t *numberTemplate) write(n numeral) string {
+	whole, negative := n.whole, n.negative
+	cells, blank := t.cells(n), choose(t.has["FM"], "", " ")
 	var out strings.Builder
 	var last cell
 	for _, e := range t.elements {
@@ -118,6 +129,9 @@ func (t *numberTemplate) write(whole, fraction string, negative bool) string {
 		case "":
 			out.WriteString(e.text)
 		case "9", "0", ".":
+			if len(cells) == 0 && t.runsOut(n) {
+				return out.String()
+			}
 			if last = (cell{}); len(cells) > 0 && !t.has["RN"] {
 				last, cells = cells[0], cells[1:]
 			}
@@ -137,11 +151,11 @@ func (t *numberTemplate) write(whole, fraction string, negative bool) string {
 				out.WriteString(inCaseOf(e.text, ordinalSuffix(whole)))
 			}
 		case "RN":
-			numeral := strings.Repeat("#", 15)
+			letters := strings.Repeat("#", 15)
 			if n, _ := strconv.Atoi(whole); !negative && n >= 1 && n <= 3999 {
-				numeral = roman(n)
+				letters = roman(n)
 			}
-			fmt.Fprintf(&out, "%*s", 15*len(blank), inCaseOf(e.text, numeral))
+			fmt.Fprintf(&out, "%*s", 15*len(blank), inCaseOf(e.text, letters))
 		}
 	}
 	return out.String()

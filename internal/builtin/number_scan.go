@@ -35,6 +35,9 @@ func scanNumber(s *site, a args) (any, error) {
 		n.scan(t.elements[i].keyword)
 	}
 	d, err := value.Parse(types.Numeric, choose(n.isBelow, "-", " ")+string(n.number), s.env)
+	if err == nil && t.whole+n.afterDot > 0 {
+		d, err = value.Fit(types.Decimal(t.whole+n.afterDot, n.afterDot), d, true)
+	}
 	if err != nil || t.shift == 0 {
 		return d, err
 	}
@@ -51,7 +54,7 @@ func (n *numberScanner) skip(set string) bool {
 
 // skipText passes over a character that cannot be part of a number.
 func (n *numberScanner) skipText() {
-	if n.rest != "" && !strings.Contains(digits+".,+-", n.rest[:1]) {
+	if n.rest != "" && !strings.ContainsAny(n.rest[:1], digits+".,+-") {
 		n.rest = afterFirstCharacter(n.rest)
 	}
 }

@@ -43,7 +43,12 @@ func powerError(message string) error {
 	return sqlerr.New(pgerrcode.InvalidArgumentForPowerFunction, "%s", message)
 }
 
-func negativeRoot() error { return powerError("cannot take square root of a negative number") }
+func checkRoot(f float64) error {
+	if f < 0 {
+		return powerError("cannot take square root of a negative number")
+	}
+	return nil
+}
 
 func checkLogarithm(f float64) error {
 	if f <= 0 {
@@ -64,11 +69,8 @@ func checkPower(base, exponent float64, fractional bool) error {
 
 func squareRoot(_ *site, a args) (any, error) {
 	d := a.numeric(0)
-	switch {
-	case d.Negative:
-		return nil, negativeRoot()
-	case d.Form != apd.Finite:
-		return d, nil
+	if err := checkRoot(outline(d)); err != nil || d.Form != apd.Finite {
+		return d, err
 	}
 	weight, _ := leadingGroup(d)
 	scale := inexactScale(2*weight+1, d)

@@ -135,7 +135,7 @@ func (f *formatter) field(match []string) (string, error) {
 		return "%", nil
 	case kind == "":
 		return "", invalidParameter("unterminated format() type specifier")
-	case !strings.Contains("sIL", kind):
+	case !strings.ContainsAny(kind, "sIL"):
 		return "", invalidParameter(`unrecognized format() type specifier "%s"`, kind)
 	}
 	width, err := f.width(match[3], match[4])

@@ -35,13 +35,18 @@ var regexpFunctions = library{
 	regexp_instr(text,text,int4,int4,int4,text) regexp_instr(text,text,int4,int4,int4,text,int4)`: regexpInstr,
 }
 
-func (s *site) regexp(pattern, flags string) (*matcher, error) {
-	return compileOnce(s, pattern, flags, func() (*matcher, error) { return compileRegexp(pattern, flags) })
+// regexp compiles the second argument, to search the first.
+func (s *site) regexp(a args, flags string) (*matcher, error) {
+	m, err := compileOnce(s, a.text(1), flags, func() (*matcher, error) { return compileRegexp(a.text(1), flags) })
+	if err != nil {
+		return nil, err
+	}
+	return m, checkWork(len(a.text(0)), len(m.program.Inst)*(m.groups+1))
 }
 
 // globalRegexp also takes the flag g.
-func (s *site) globalRegexp(pattern, flags string) (m *matcher, global bool, err error) {
-	m, err = s.regexp(pattern, strings.ReplaceAll(flags, "g", ""))
+func (s *site) globalRegexp(a args, flags string) (m *matcher, global bool, err error) {
+	m, err = s.regexp(a, strings.ReplaceAll(flags, "g", ""))
 	return m, strings.Contains(flags, "g"), err
 }
 
@@ -50,12 +55,12 @@ func regexpOperator(flags string) function {
 }
 
 func regexpLike(s *site, a args) (any, error) {
-	m, err := s.regexp(a.text(1), optional(a, 2, ""))
+	m, err := s.regexp(a, optional(a, 2, ""))
 	return err == nil && m.find(a.text(0), 0) != nil, err
 }
 
 func regexpSubstring(s *site, a args) (any, error) {
-	m, err := s.regexp(a.text(1), "")
+	m, err := s.regexp(a, "")
 	if err != nil {
 		return nil, err
 	}
@@ -80,7 +85,7 @@ func (m *matcher) captures(text string, found match) value.Array {
 }
 
 func regexpMatch(s *site, a args) (any, error) {
-	m, err := s.regexp(a.text(1), optional(a, 2, ""))
+	m, err := s.regexp(a, optional(a, 2, ""))
 	if err != nil {
 		return nil, err
 	}
@@ -89,7 +94,7 @@ func regexpMatch(s *site, a args) (any, error) {
 }
 
 func regexpMatches(s *site, a args) (any, error) {
-	m, global, err := s.globalRegexp(a.text(1), optional(a, 2, ""))
+	m, global, err := s.globalRegexp(a, optional(a, 2, ""))
 	if err != nil {
 		return nil, err
 	}
@@ -105,7 +110,7 @@ func regexpMatches(s *site, a args) (any, error) {
 }
 
 func regexpSplit(s *site, a args) (any, error) {
-	m, err := s.regexp(a.text(1), optional(a, 2, ""))
+	m, err := s.regexp(a, optional(a, 2, ""))
 	if err != nil {
 		return nil, err
 	}
@@ -114,6 +119,9 @@ func regexpSplit(s *site, a args) (any, error) {
 	for found := range m.all(text, 0) {
 		if found[1] > done && found[0] < len(text) { // an empty match splits only within a field
 			fields, done = append(fields, text[done:found[0]]), found[1]
+		}
+		if len(fields) > maxElements {
+			return nil, tooLarge()
 		}
 	}
 	return append(fields, text[done:]), nil
@@ -160,7 +168,7 @@ func (p *parameters) regexp(s *site, flags int) (*matcher, error) {
 	if p.err != nil {
 		return nil, p.err
 	}
-	return s.regexp(p.text(1), optional(p.args, flags, ""))
+	return s.regexp(p.args, optional(p.args, flags, ""))
 }
 
 // nthGroup finds the span that the start, the count, and the flags and group at the given argument ask for.
@@ -174,9 +182,13 @@ func (p *parameters) nthGroup(s *site, flags int) (match, error) {
 		group = 0
 	}
 	for found := range m.all(p.text(0), from) {
-		if n--; n == 0 && found.group(p.text(0), group) != nil {
-			return found[2*group:], nil
+		if n--; n > 0 {
+			continue
 		}
+		if found.group(p.text(0), group) == nil {
+			break
+		}
+		return found[2*group:], nil
 	}
 	return nil, nil
 }
@@ -205,7 +217,7 @@ func regexpReplace(s *site, a args) (any, error) {
 	if p.err != nil {
 		return nil, p.err
 	}
-	m, global, err := s.globalRegexp(a.text(1), optional(a, 5, ""))
+	m, global, err := s.globalRegexp(a, optional(a, 5, ""))
 	if err != nil {
 		return nil, err
 	}

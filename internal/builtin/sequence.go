@@ -23,10 +23,7 @@ var sequenceFunctions = library{
 	"btrim(text) btrim(text,text) btrim(bytea,bytea)":             trimmer(true, true),
 	"ltrim(text) ltrim(text,text) ltrim(bytea,bytea)":             trimmer(true, false),
 	"rtrim(text) rtrim(text,text) rtrim(bytea,bytea)":             trimmer(false, true),
-	"||(bytea,bytea)": checked(func(a, b []byte) ([]byte, error) {
-		joined, err := join([]string{string(a), string(b)}, "")
-		return []byte(joined), err
-	}),
+	"||(bytea,bytea)": binary(func(a, b []byte) []byte { return []byte(string(a) + string(b)) }),
 }
 
 type sequence struct {
@@ -89,8 +86,7 @@ func overlay(_ *site, a args) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	joined, err := join([]string{q.data[:q.offset(int(start-1))], inserted, q.data[q.offset(int(end-1)):]}, "")
-	return q.holding(joined), err
+	return q.holding(q.data[:q.offset(int(start-1))] + inserted + q.data[q.offset(int(end-1)):]), nil
 }
 
 func position(whole, part any) int64 {

@@ -40,7 +40,7 @@ var stringFunctions = library{
 	"split_part(text,text,int4)":           splitPart,
 
 	"||(text,text) ||(text,anynonarray) ||(anynonarray,text)": func(s *site, a args) (any, error) {
-		return join([]string{castToText(s.typeOf(0), a[0], s.env), castToText(s.typeOf(1), a[1], s.env)}, "")
+		return castToText(s.typeOf(0), a[0], s.env) + castToText(s.typeOf(1), a[1], s.env), nil
 	},
 	"concat(any)": func(s *site, a args) (any, error) { return join(outputs(s, a, 0), "") },
 	"concat_ws(text,any)": func(s *site, a args) (any, error) {
@@ -143,43 +143,45 @@ func translate(s *site, a args) (any, error) {
 	return strings.Map(func(r rune) rune { return choose(mapping[r] != 0, mapping[r], r) }, a.text(0)), err
 }
 
-// split takes an empty separator to occur nowhere.
-func split(text, separator string) []string {
-	if separator == "" {
-		return []string{text}
+// split takes an empty separator to occur nowhere, and a NULL one between all characters.
+func split(text string, separator any) ([]string, error) {
+	mark, _ := separator.(string)
+	switch {
+	case separator == "":
+		return []string{text}, nil
+	case len(text) > maxElements && strings.Count(text, mark) > maxElements:
+		return nil, tooLarge()
 	}
-	return strings.Split(text, separator)
+	return strings.Split(text, mark), nil
 }
 
 func splitPart(_ *site, a args) (any, error) {
-	fields, n := split(a.text(0), a.text(1)), a.int(2)
+	n := a.int(2)
 	if n == 0 {
 		return nil, invalidParameter("field position must not be zero")
 	}
+	fields, err := split(a.text(0), a[1])
 	if i := choose(n < 0, len(fields)+n, n-1); i >= 0 && i < len(fields) {
 		return fields[i], nil
 	}
-	return "", nil
+	return "", err
 }
 
 func stringToArray(_ *site, a args) (any, error) {
-	var fields []string
-	switch {
-	case a[0] == nil:
+	switch a[0] {
+	case nil:
 		return nil, nil
-	case a[0] == "":
-	case a[1] == nil:
-		fields = strings.Split(a.text(0), "")
-	default:
-		fields = split(a.text(0), a.text(1))
+	case "":
+		return value.Array{}, nil
 	}
+	fields, err := split(a.text(0), a[1])
 	array, null := make(value.Array, len(fields)), optional[any](a, 2, nil)
 	for i, field := range fields {
 		if field != null {
 			array[i] = field
 		}
 	}
-	return array, nil
+	return array, err
 }
 
 // outputs are the texts of the arguments from first on, without the NULLs.

@@ -1,6 +1,7 @@
 package builtin
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -22,6 +23,8 @@ type element struct {
 	fill    bool   // the prefix FM or TM
 	ordinal string // the suffix TH or th
 }
+
+func (e element) isOneOf(keywords ...string) bool { return slices.Contains(keywords, e.keyword) }
 
 // splitTemplate takes the first of the keywords that fits, in capitals, in small letters, or as spelled in the list.
 func splitTemplate(template string, keywords []string) ([]element, error) {
@@ -95,7 +98,7 @@ func (s *site) momentTemplate(template string) ([]element, error) {
 		var elements []element
 		fill, afterKeyword := false, false
 		for _, e := range pieces {
-			isSuffix := e.keyword == "TH" || e.keyword == "SP"
+			isSuffix := e.isOneOf("TH", "SP")
 			switch {
 			case e.keyword == "FM", e.keyword == "TM":
 			case isSuffix && afterKeyword:
@@ -106,7 +109,7 @@ func (s *site) momentTemplate(template string) ([]element, error) {
 				e.fill = fill
 				elements = append(elements, e)
 			}
-			fill = e.keyword == "FM" || e.keyword == "TM"
+			fill = e.isOneOf("FM", "TM")
 			afterKeyword = e.keyword != "" && !fill && !isSuffix
 		}
 		return elements, err

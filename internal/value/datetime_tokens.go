@@ -92,7 +92,7 @@ func startsWithAny(text, set string) bool { return text != "" && strings.IndexBy
 
 // isKeyword tells the words that digits may follow directly, as in 1h30m and T10:00, from the start of a zone such as est5edt.
 func isKeyword(word string) bool {
-	return len(word) == 1 && strings.Contains("dhjmsty", word) || word == "mon" || monthNumbers[word] != 0
+	return len(word) == 1 && startsWithAny(word, "dhjmsty") || word == "mon" || monthNumbers[word] != 0
 }
 
 var monthNumbers, weekdayNames = func() (map[string]int, map[string]bool) {

@@ -65,7 +65,7 @@ func AppendFloat(buf []byte, f float64, bits int, env *Env) []byte {
 	case env.ExtraFloatDigits <= 0:
 		return strconv.AppendFloat(buf, f, 'g', max(1, reliable+env.ExtraFloatDigits), 64)
 	case size >= dense:
-		return appendSparseFloat(buf, f, bits, int(math.Ilogb(size/dense)))
+		return appendSparseFloat(buf, f, bits, math.Ilogb(size/dense))
 	case size == 0, size < math.Pow10(reliable) && (size >= 1e-4 || bits == 32 && float32(size) >= 1e-4):
 		return strconv.AppendFloat(buf, f, 'f', -1, bits)
 	}

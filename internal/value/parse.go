@@ -160,11 +160,12 @@ func TruncateName(text string) string {
 
 func parseBool(text string) (bool, error) {
 	word := strings.ToLower(strings.Trim(text, Whitespace))
+	abbreviates := func(full string) bool { return strings.HasPrefix(full, word) }
 	switch {
 	case word == "":
-	case word == "1", word == "on", strings.HasPrefix("true", word), strings.HasPrefix("yes", word):
+	case word == "1", word == "on", abbreviates("true"), abbreviates("yes"):
 		return true, nil
-	case word == "0", word == "of", word == "off", strings.HasPrefix("false", word), strings.HasPrefix("no", word):
+	case word == "0", word == "of", word == "off", abbreviates("false"), abbreviates("no"):
 		return false, nil
 	}
 	return false, invalidSyntax(types.Bool, text)
