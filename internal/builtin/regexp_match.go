@@ -37,6 +37,7 @@ func compileRegexp(pattern, flags string) (*matcher, error) {
 		m.numbers = append(m.numbers, m.groups)
 	}
 	spreadLaziness(tree, false)
+	preferLongerBranches(tree)
 	if m.program, err = syntax.Compile(tree.Simplify()); err != nil {
 		return nil, invalidRegexp(err.Error())
 	}
@@ -52,6 +53,29 @@ func spreadLaziness(tree *syntax.Regexp, lazy bool) {
 	for _, sub := range tree.Sub {
 		spreadLaziness(sub, lazy || tree.Op == syntax.OpRepeat && tree.Max == 1 && tree.Flags&syntax.NonGreedy != 0)
 	}
+}
+
+// preferLongerBranches makes (Mr|Mrs) capture as much as it can, as in PostgreSQL. It returns the most characters that tree matches.
+func preferLongerBranches(tree *syntax.Regexp) (longest int) {
+	lengths := map[*syntax.Regexp]int{}
+	for _, sub := range tree.Sub {
+		lengths[sub] = preferLongerBranches(sub)
+		longest += lengths[sub]
+	}
+	switch tree.Op {
+	case syntax.OpLiteral:
+		return len(tree.Rune)
+	case syntax.OpCharClass, syntax.OpAnyChar, syntax.OpAnyCharNotNL:
+		return 1
+	case syntax.OpStar, syntax.OpPlus:
+		return maxBytes
+	case syntax.OpRepeat:
+		return choose(tree.Max < 0, maxBytes, min(longest*tree.Max, maxBytes))
+	case syntax.OpAlternate:
+		slices.SortStableFunc(tree.Sub, func(a, b *syntax.Regexp) int { return lengths[b] - lengths[a] })
+		return lengths[tree.Sub[0]]
+	}
+	return longest
 }
 
 // match holds the start and end of the whole and then of each group, or -1.
