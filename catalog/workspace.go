@@ -23,6 +23,9 @@ const (
 
 const deploymentSeparator = "__"
 
+// Schemas are all that exist.
+var Schemas = []string{ModelSchema, DatasetSchema, "pg_catalog", "information_schema"}
+
 // Workspace is one version of a project, with every name resolved.
 type Workspace struct {
 	Name string

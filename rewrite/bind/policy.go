@@ -1,0 +1,107 @@
+package bind
+
+import (
+	"github.com/jackc/pgerrcode"
+	pg "github.com/pganalyze/pg_query_go/v6"
+
+	"portico/catalog"
+	"portico/internal/sqlerr"
+	"portico/internal/types"
+	"portico/internal/value"
+	"portico/rewrite/plan"
+)
+
+const attributeFunction = "user_attribute"
+
+// Policy is the scope of a Data Key or a mask: the raw row, the workspace's datasets and the user's attributes.
+// Nothing that the client writes or sets is in it.
+type Policy struct {
+	// Row is the raw scan of the dataset that the policy guards.
+	Row *plan.Scan
+	// Attribute gives an attribute as a value of a type.
+	Attribute func(name string, as *types.Type) (any, error)
+	// IsList reports whether an attribute is a list, for the places that take any type.
+	IsList func(name string) bool
+}
+
+// Expression binds a policy's SQL as a value of the wanted type.
+func (p *Policy) Expression(node *pg.Node, want types.Spec, view *catalog.View, system System) (plan.Expr, error) {
+	b := newBinder(Env{View: view, SearchPath: []string{catalog.DatasetSchema}, Values: value.Standard, System: system})
+	b.policy, b.attributes = p, map[*plan.Const]string{}
+	s := &scope{clause: inPolicy}
+	row := &item{name: p.Row.Dataset.Name, schema: p.Row.Dataset.Schema}
+	for _, column := range p.Row.Cols {
+		row.fields = append(row.fields, field{column.Name, column})
+	}
+	s.items = []*item{row}
+	e := b.expr(s, node)
+	if !canCoerce(e.Spec().Type, want.Type, types.Assignment) {
+		b.fail(start(node), pgerrcode.DatatypeMismatch, "the expression must be of type %s, not %s", want.Type, e.Spec().Type)
+	}
+	e = b.cast(e, want, nowhere)
+	switch {
+	case b.query.SystemUse != "" && p.Row.Dataset.Schema == catalog.DatasetSchema:
+		b.refuse(nowhere, "%s in a policy", b.query.SystemUse)
+	case b.query.ReadsClock:
+		b.report(nowhere, sqlerr.Unsupported("a literal such as 'today' in a policy").WithHint("Use current_date or now()."))
+	}
+	return e, b.err
+}
+
+// userAttribute is an untyped constant, like a quoted literal, so that it takes its type from where it stands.
+func (b *binder) userAttribute(node *pg.FuncCall) plan.Expr {
+	if len(node.Args) != 1 || node.Args[0].GetAConst().GetSval() == nil {
+		return b.fail(node.Location, pgerrcode.UndefinedFunction, "%s takes one quoted name", attributeFunction)
+	}
+	placeholder := plan.NewConst(types.Unknown, nil)
+	b.attributes[placeholder] = node.Args[0].GetAConst().GetSval().Sval
+	return placeholder
+}
+
+func (b *binder) isListAttribute(e plan.Expr) bool {
+	placeholder, _ := e.(*plan.Const)
+	name, ok := b.attributes[placeholder]
+	return ok && b.policy.IsList(name)
+}
+
+func (b *binder) attributeAs(name string, t *types.Type) plan.Expr {
+	v, err := b.policy.Attribute(name, t)
+	if err != nil {
+		return b.report(nowhere, err)
+	}
+	return plan.NewConst(t, v)
+}
+
+// The user chooses the session's time zone, so a policy that followed it could be shifted by days.
+// These three make a policy compute on the clock of UTC.
+
+// pinZone makes timestamps of the timestamptz arguments of a function that would read the zone. It reports whether it did.
+func (b *binder) pinZone(fn *types.Function, args []plan.Expr) (pinned bool) {
+	readsZone := fn.Volatility == types.Stable && fn.Name != "timezone" && (fn.Name != "date_trunc" || len(args) == 2) || fn.Name == "age"
+	for i, arg := range args {
+		if b.policy != nil && b.err == nil && readsZone && arg.Spec().Type == types.TimestampTZ {
+			args[i], pinned = b.coerce(arg, types.Timestamp), true
+		}
+	}
+	return pinned
+}
+
+// unpinZone gives back its type to the result of a call whose arguments pinZone changed.
+func (b *binder) unpinZone(hadZone bool, call *plan.Call) plan.Expr {
+	switch {
+	case b.policy == nil:
+	case hadZone && call.Type.Type == types.Timestamp && call.Func.Name != "timezone":
+		return b.coerce(call, types.TimestampTZ)
+	case !hadZone && call.Type.Type == types.TimestampTZ && call.Func.Volatility == types.Stable:
+		return b.refuse(nowhere, "%s in a policy, where it would follow the user's time zone,", call.Func.Name)
+	}
+	return call
+}
+
+func (b *binder) convertInUTC(e plan.Expr, to types.Spec) plan.Expr {
+	utc := plan.NewConst(types.Text, "UTC")
+	if to.Type == types.TimestampTZ {
+		return b.cast(b.apply("timezone(text,timestamp)", utc, e), to, nowhere)
+	}
+	return b.cast(b.apply("timezone(text,timestamptz)", utc, e), to, nowhere)
+}
