@@ -74,6 +74,9 @@ func (c *conn) converse() (err error) {
 	defer c.session.Close()
 	_ = c.socket.SetDeadline(time.Time{})
 	c.pid.Store(c.session.ProcessID())
+	if cause := c.stopped.Load(); cause != nil { // it came before there was a session to terminate
+		return cause
+	}
 	c.send(&pgproto3.BackendKeyData{ProcessID: uint32(c.session.ProcessID()), SecretKey: c.session.Secret()})
 	c.ready()
 	for c.broken == nil {

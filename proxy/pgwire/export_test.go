@@ -22,3 +22,8 @@ func ServeAsIfPublic(t *testing.T, e *engine.Engine) *Server {
 	t.Cleanup(serving.Wait)
 	return server
 }
+
+// Guarded runs a step as a connection runs each message.
+func Guarded(log *slog.Logger, step func() error) error {
+	return (&conn{server: &Server{options: Options{Log: log}}}).guarded(step)
+}

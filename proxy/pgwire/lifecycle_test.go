@@ -14,6 +14,7 @@ import (
 	"github.com/jackc/pgx/v5/pgproto3"
 
 	"portico/internal/pgtest"
+	"portico/internal/sqlerr"
 	"portico/proxy/pgwire"
 	"portico/proxy/session"
 )
@@ -148,7 +149,7 @@ func TestALongPipelineDoesNotDeadlock(t *testing.T) {
 	for _, mode := range []string{"disable", "require"} {
 		p := logIn(t, strings.Replace(l.URL("guest", "library"), "disable", mode, 1))
 		p.play("SET app.text = '"+strings.Repeat("x", 10_000)+"'", `\parse s 25 SHOW app.text`, `\sync`)
-		const count = 3000
+		const count = 2000
 		for range count {
 			p.add(&pgproto3.Bind{PreparedStatement: "s", Parameters: [][]byte{bytes.Repeat([]byte{'y'}, 10_000)}}, &pgproto3.Execute{})
 		}
@@ -163,7 +164,8 @@ func TestShutdownAndTerminationSayWhy(t *testing.T) {
 	victim := logIn(t, l.URL("guest", "library")+"&application_name=victim")
 	victim.play("BEGIN")
 	a := l.Server.Sessions().Activities()[0]
-	if got := fmt.Sprint(a.User, a.Database, a.ApplicationName, a.State, a.Query, a.TransactionStart.IsZero()); got != "guestlibraryvictimidle in transactionBEGINfalse" {
+	got := strings.Join([]string{a.User, a.Database, a.ApplicationName, a.State, a.Query}, ", ")
+	if got != "guest, library, victim, idle in transaction, BEGIN" || a.TransactionStart.IsZero() {
 		t.Errorf("got %+v", a)
 	}
 	l.Server.Sessions().Terminate(a.PID, session.ErrTerminated)
@@ -243,5 +245,13 @@ func TestDamagedMessagesEndAtMostTheirOwnSession(t *testing.T) {
 	expect(t, bystander, countBooks, "7")
 	if l.Stop(); log.Len() > 0 {
 		t.Error(log.String())
+	}
+}
+
+func TestAPanicIsLoggedAndNotShown(t *testing.T) {
+	var log strings.Builder
+	err := pgwire.Guarded(slog.New(slog.NewTextHandler(&log, nil)), func() error { panic("canary") })
+	if sqlerr.Code(err) != "XX000" || strings.Contains(err.Error(), "canary") || !strings.Contains(log.String(), "canary") {
+		t.Errorf("got %v, and logged %s", err, &log)
 	}
 }

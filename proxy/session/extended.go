@@ -100,6 +100,9 @@ func (s *Session) Bind(b Binding) error {
 			return err
 		}
 	}
+	if err := s.interruption(); err != nil {
+		return err
+	}
 	return s.addPortal(b.Portal, p)
 }
 
@@ -121,6 +124,8 @@ func spread(codes []int16, columns int, of string) ([]int16, error) {
 	}
 	return allBinary(columns), nil
 }
+
+func allBinary(columns int) []int16 { return slices.Repeat([]int16{1}, columns) }
 
 func (s *Session) readParams(params []*types.Type, b Binding) ([]any, error) {
 	formats, err := spread(b.ParamFormats, len(params), "parameter")
@@ -227,7 +232,7 @@ func (s *Session) executeRows(p *portal, limit int64) error {
 			return err
 		}
 	}
-	sent, err := s.send(p, limit)
+	sent, err := p.each(limit, s.client.Row)
 	if err != nil {
 		return err
 	}

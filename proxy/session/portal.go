@@ -169,11 +169,7 @@ func (s *Session) command(p *portal) (Tag, error) {
 	return Tag{}, s.refuse(p.source)
 }
 
-// send gives the client the portal's next rows, up to a limit that is above zero.
-func (s *Session) send(p *portal, limit int64) (int64, error) {
-	return p.each(limit, s.client.Row)
-}
-
+// each hands over the portal's next rows, up to the limit if that is above zero.
 func (p *portal) each(limit int64, take func(row []byte) error) (count int64, err error) {
 	for ; limit <= 0 || count < limit; count++ {
 		row, err := p.forward()

@@ -71,3 +71,12 @@ func followsStyle(t *types.Type) bool {
 	}
 	return t == types.TimestampTZ || t == types.Interval || t.IsFloat() || t.Elem != nil && followsStyle(t.Elem)
 }
+
+func sameFormats(a, b []int16, columns int) bool {
+	for i := range columns {
+		if drivers.IsBinary(a, i) != drivers.IsBinary(b, i) {
+			return false
+		}
+	}
+	return true
+}

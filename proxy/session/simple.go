@@ -1,9 +1,6 @@
 package session
 
-import (
-	"portico/drivers"
-	"portico/rewrite/parse"
-)
+import "portico/rewrite/parse"
 
 // Query runs a request of the simple protocol, up to its first error.
 func (s *Session) Query(request string) error {
@@ -92,24 +89,23 @@ func (s *Session) runScratch() (Tag, error) {
 	if err := s.open(p); err != nil {
 		return Tag{}, err
 	}
-	s.client.Columns(p.shape.Fields, p.shape.Formats)
-	sent, err := s.send(p, 0)
-	return p.tag(sent), err
-}
-
-func allBinary(columns int) []int16 {
-	formats := make([]int16, columns)
-	for i := range formats {
-		formats[i] = 1
-	}
-	return formats
-}
-
-func sameFormats(a, b []int16, columns int) bool {
-	for i := range columns {
-		if drivers.IsBinary(a, i) != drivers.IsBinary(b, i) {
-			return false
+	described := false
+	describe := func() {
+		if !described {
+			s.client.Columns(p.shape.Fields, p.shape.Formats)
+			described = true
 		}
 	}
-	return true
+	// As in PostgreSQL, a query's columns come even before an error, and a command's only before its result.
+	if p.isQuery() {
+		describe()
+	}
+	sent, err := p.each(0, func(row []byte) error {
+		describe()
+		return s.client.Row(row)
+	})
+	if err == nil {
+		describe()
+	}
+	return p.tag(sent), err
 }

@@ -71,7 +71,9 @@ func (s *Session) Abort() {
 		s.status = Failed
 		s.failPortals(s.firstEpoch)
 		s.closeSnapshot()
+		modes := s.modes() // for AND CHAIN
 		s.settings.End(false)
+		s.resume(modes)
 	default:
 		s.status = Failed
 		last := s.savepoints[len(s.savepoints)-1]
@@ -180,10 +182,7 @@ func (s *Session) finish(verb string, chain bool) (Tag, error) {
 	case s.status == Idle:
 		s.warn(pgerrcode.NoActiveSQLTransaction, "there is no transaction in progress")
 	case chain:
-		for _, name := range []string{settings.Isolation, settings.ReadOnly, settings.Deferrable} {
-			text, _ := s.settings.Get(name)
-			modes = append(modes, settings.Change{Name: name, New: text})
-		}
+		modes = s.modes()
 	}
 	if s.status == Failed || verb == "ROLLBACK" {
 		verb = "ROLLBACK"
@@ -194,11 +193,24 @@ func (s *Session) finish(verb string, chain bool) (Tag, error) {
 	if chain {
 		s.status = InBlock
 		s.setTransactionTime(s.requestStart)
-		for _, mode := range modes {
-			s.settings.Apply(mode, true)
-		}
+		s.resume(modes)
 	}
 	return plain(verb), nil
+}
+
+// modes are the transaction's own settings, which resume gives to another.
+func (s *Session) modes() (modes []settings.Change) {
+	for _, name := range []string{settings.Isolation, settings.ReadOnly, settings.Deferrable} {
+		text, _ := s.settings.Get(name)
+		modes = append(modes, settings.Change{Name: name, New: text})
+	}
+	return modes
+}
+
+func (s *Session) resume(modes []settings.Change) {
+	for _, mode := range modes {
+		s.settings.Apply(mode, true)
+	}
 }
 
 func (s *Session) save(name string) error {
