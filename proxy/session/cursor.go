@@ -1,6 +1,7 @@
 package session
 
 import (
+	"errors"
 	"io"
 
 	"github.com/jackc/pgerrcode"
@@ -58,7 +59,7 @@ func (c *cursor) forward() (row []byte, err error) {
 	} else if row, err = c.pull(); err == nil && c.scroll != noScroll {
 		err = c.keep(row)
 	}
-	if c.beyond = err == io.EOF; err != nil {
+	if c.beyond = errors.Is(err, io.EOF); err != nil {
 		return nil, err
 	}
 	c.passed++
@@ -131,7 +132,7 @@ func (c *cursor) spill() error {
 			c.finish(err)
 		}
 	}
-	if c.outcome == io.EOF {
+	if errors.Is(c.outcome, io.EOF) {
 		return nil
 	}
 	return c.outcome

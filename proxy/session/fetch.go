@@ -1,6 +1,7 @@
 package session
 
 import (
+	"errors"
 	"io"
 	"math"
 
@@ -82,7 +83,7 @@ func (w *walk) Next() (row []byte, err error) {
 	if err == nil && w.recode != nil {
 		row, err = w.recode.row(row)
 	}
-	if err != nil && err != io.EOF {
+	if err != nil && !errors.Is(err, io.EOF) {
 		w.target.fail()
 	}
 	return row, err
@@ -93,7 +94,7 @@ func (w *walk) Close() {}
 // skip walks to the end and counts the rows.
 func (w *walk) skip() (count int64, err error) {
 	for ; ; count++ {
-		if _, err := w.Next(); err == io.EOF {
+		if _, err := w.Next(); errors.Is(err, io.EOF) {
 			return count, nil
 		} else if err != nil {
 			return count, err

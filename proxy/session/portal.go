@@ -1,6 +1,7 @@
 package session
 
 import (
+	"errors"
 	"io"
 
 	"github.com/jackc/pgerrcode"
@@ -173,7 +174,7 @@ func (s *Session) command(p *portal) (Tag, error) {
 func (p *portal) each(limit int64, take func(row []byte) error) (count int64, err error) {
 	for ; limit <= 0 || count < limit; count++ {
 		row, err := p.forward()
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			break
 		}
 		if err == nil {

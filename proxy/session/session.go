@@ -139,9 +139,9 @@ func (s *Session) deployment(name string) *catalog.Deployment {
 	return nil
 }
 
-func (s *Session) warn(code, format string, args ...any) {
+func (s *Session) warn(code, message string) {
 	if s.settings.Values().Text("client_min_messages") != "error" {
-		s.client.Warn(sqlerr.New(code, format, args...))
+		s.client.Warn(sqlerr.New(code, "%s", message))
 	}
 }
 
