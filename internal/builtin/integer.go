@@ -23,7 +23,7 @@ var integerFunctions = library{
 	"gcd(int4,int4) gcd(int8,int8)":          viaNumeric(binary(gcdNumerics)),
 	"lcm(int4,int4) lcm(int8,int8)":          viaNumeric(checked(lcmNumerics)),
 
-	"mod(int2,int2) mod(int4,int4) mod(int8,int8)": viaNumeric(checked(remainder)),
+	"mod(int2,int2) mod(int4,int4) mod(int8,int8) %(int2,int2) %(int4,int4) %(int8,int8)": viaNumeric(checked(remainder)),
 
 	"to_hex(int4|int8)": func(s *site, a args) (any, error) {
 		return strconv.FormatUint(uint64(a.integer(0))&(math.MaxUint64>>(64-8*s.typeOf(0).Len)), 16), nil

@@ -56,12 +56,18 @@ type Query struct {
 	Root   *plan.Select
 	Fields []Field
 	Params []*types.Type
-	// Lifted marks the literals that became parameters.
-	Lifted []bool
+	// Lifted are the literals that became parameters, by the parameters' N.
+	Lifted []Lifted
 	// SystemUse names a function or type that only Portico itself can evaluate, if the query has one.
 	SystemUse string
 	// ReadsClock says that a literal such as 'today' was read, so the plan must not be reused.
 	ReadsClock bool
+}
+
+// Lifted is one of Options.Literals, by its index, and the type that its text must be read as.
+type Lifted struct {
+	Literal int
+	Type    *types.Type
 }
 
 // Field describes a result column. Table and Column say where it comes from, or are zero.
@@ -126,7 +132,7 @@ func newBinder(env Env) *binder {
 func Statement(node *pg.Node, env Env, options Options) (*Query, error) {
 	b := newBinder(env)
 	b.query.Params = append(b.query.Params, options.Params...)
-	b.query.Lifted, b.literals = make([]bool, len(options.Literals)), make(map[int32]int, len(options.Literals))
+	b.literals = make(map[int32]int, len(options.Literals))
 	for i, literal := range options.Literals {
 		b.literals[literal.Offset] = i
 	}

@@ -2,6 +2,7 @@ package bind
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/jackc/pgerrcode"
@@ -206,5 +207,24 @@ func (b *binder) row(s *scope, node *pg.RowExpr) plan.Expr {
 		args[i] = b.known(args[i])
 		fields[i] = types.Field{Name: fmt.Sprint("f", i+1), Type: args[i].Spec()}
 	}
-	return &plan.Form{Typed: plan.Of(types.RecordOf(fields)), Kind: plan.Row, Args: args}
+	return b.rowOf(fields, args)
+}
+
+// maxRowDepth is low because the quotes in a row's text double at each level.
+const maxRowDepth = 8
+
+func (b *binder) rowOf(fields []types.Field, args []plan.Expr) plan.Expr {
+	row := types.RecordOf(fields)
+	if b.nestsDeeper(row, maxRowDepth) {
+		return b.fail(nowhere, pgerrcode.ProgramLimitExceeded, "rows can be nested at most %d deep", maxRowDepth)
+	}
+	return &plan.Form{Typed: plan.Of(row), Kind: plan.Row, Args: args}
+}
+
+func (b *binder) nestsDeeper(t *types.Type, depth int) bool {
+	if t.Elem != nil {
+		t = t.Elem
+	}
+	return t.IsRecord() && (depth == 0 || !b.spend(len(t.Fields)) ||
+		slices.ContainsFunc(t.Fields, func(f types.Field) bool { return b.nestsDeeper(f.Type.Type, depth-1) }))
 }

@@ -108,8 +108,8 @@ func (b *binder) lift(s *scope, e plan.Expr) plan.Expr {
 		return e
 	}
 	b.liftedUses[at]++
-	b.query.Lifted[n] = true
-	return &plan.Param{Typed: literal.Typed, Source: plan.LiftedLiteral, N: n}
+	b.query.Lifted = append(b.query.Lifted, Lifted{n, literal.Type.Type})
+	return &plan.Param{Typed: literal.Typed, Source: plan.LiftedLiteral, N: len(b.query.Lifted) - 1}
 }
 
 // checkLifts reports whether every use of each lifted literal was lifted. Some text is bound more than once.

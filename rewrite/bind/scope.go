@@ -239,7 +239,7 @@ func (b *binder) wholeRow(owner *scope, it *item, at int32) plan.Expr {
 		for i, f := range it.fields {
 			fields[i], args[i] = types.Field{Name: f.name, Type: f.expr.Spec()}, plan.Clone(f.expr)
 		}
-		it.whole = &plan.Form{Typed: plan.Of(types.RecordOf(fields)), Kind: plan.Row, Args: args}
+		it.whole = b.rowOf(fields, args)
 		if it.query != nil {
 			output := plan.NewOutput(it.name, it.whole)
 			it.query.Outputs, it.whole = append(it.query.Outputs, output), output.Column

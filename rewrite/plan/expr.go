@@ -47,11 +47,10 @@ type Source int
 // The sources.
 const (
 	ClientArgument Source = iota // $N+1
-	LiftedLiteral                // the statement's Nth literal
+	LiftedLiteral                // the Nth of the literals that the binder lifted
 	TransactionTime
 	StatementTime
 	ProcessID
-	DatabaseName
 	Setting // the one with this Name
 )
 

@@ -1,0 +1,99 @@
+// Package engine is the one way from a statement to its rows. Every front door calls it.
+package engine
+
+import (
+	"log/slog"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"portico/catalog"
+	"portico/internal/value"
+)
+
+// Engine serves one workspace. It is safe for concurrent use. Every error that it or its Rows
+// return is a *sqlerr.Error fit for the client, or the cause of the context that ended.
+type Engine struct {
+	log     *slog.Logger
+	current atomic.Pointer[version]
+	plans   *planCache
+	local   *local
+
+	publishing sync.Mutex
+	// retiring counts the warehouses that a new version dropped, which close when their last rows do.
+	retiring sync.WaitGroup
+}
+
+// version is a published workspace and its open warehouses.
+type version struct {
+	workspace  *catalog.Workspace
+	warehouses map[*catalog.Connection]*warehouse
+}
+
+// New opens nothing until a statement needs it.
+func New(workspace *catalog.Workspace, log *slog.Logger) *Engine {
+	e := &Engine{log: log, plans: newPlanCache(), local: newLocal()}
+	e.current.Store(&version{})
+	e.Publish(workspace)
+	return e
+}
+
+// Publish swaps in a new version. A connection whose settings are the same keeps its pool.
+func (e *Engine) Publish(workspace *catalog.Workspace) {
+	e.publishing.Lock()
+	defer e.publishing.Unlock()
+	var unused []*warehouse
+	for _, w := range e.current.Load().warehouses {
+		unused = append(unused, w)
+	}
+	next := &version{workspace, map[*catalog.Connection]*warehouse{}}
+	for _, connection := range workspace.Connections {
+		same := func(w *warehouse) bool { return w.name == connection.Name && w.settings.Equal(connection.Settings) }
+		if i := slices.IndexFunc(unused, same); i >= 0 {
+			next.warehouses[connection] = unused[i]
+			unused = slices.Delete(unused, i, i+1)
+		} else {
+			next.warehouses[connection] = newWarehouse(connection)
+		}
+	}
+	e.current.Store(next)
+	e.plans.InvalidateAll()
+	for _, w := range unused {
+		e.retiring.Go(w.close)
+	}
+}
+
+// Workspace is the current version.
+func (e *Engine) Workspace() *catalog.Workspace { return e.current.Load().workspace }
+
+// Close closes the warehouses, once their open rows are closed.
+func (e *Engine) Close() {
+	for _, w := range e.current.Load().warehouses {
+		w.close()
+	}
+	e.local.close()
+	e.retiring.Wait()
+}
+
+// Caller is who runs a statement, under which settings.
+type Caller struct {
+	User string
+	// Deployment is a deployment's name, or empty for the default.
+	Deployment string
+	SearchPath []string
+	// Env.Now is the transaction's start. Env.Objects is left nil; the engine fills it in a copy.
+	Env     *value.Env
+	Session Session
+}
+
+// Session is what SQL functions may ask of the connection.
+type Session interface {
+	Database() string
+	ProcessID() int32
+	StatementTime() time.Time
+	// Setting is what SHOW gives.
+	Setting(name string) (string, error)
+	// SetSetting serves set_config.
+	SetSetting(name, text string, local bool) (string, error)
+}

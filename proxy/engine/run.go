@@ -1,0 +1,251 @@
+package engine
+
+import (
+	"context"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgerrcode"
+	pg "github.com/pganalyze/pg_query_go/v6"
+
+	"portico/catalog"
+	"portico/drivers"
+	"portico/internal/builtin"
+	"portico/internal/physical"
+	"portico/internal/sqlerr"
+	"portico/internal/types"
+	"portico/internal/value"
+	"portico/rewrite/bind"
+	"portico/rewrite/dialect"
+	"portico/rewrite/fold"
+	"portico/rewrite/parse"
+	"portico/rewrite/plan"
+	"portico/rewrite/secure"
+)
+
+// run is one execution of a statement, and its rows.
+type run struct {
+	engine   *Engine
+	ctx      context.Context
+	caller   Caller
+	tx       *Transaction
+	prepared *Prepared
+	args     []any
+	formats  []int16
+	folder   fold.Folder
+	// failure is the first error in finding a parameter's value.
+	failure error
+
+	// plan is the variant of the prepared statement that fits the tables and the parameters.
+	plan *compiled
+	rows drivers.Rows
+	// committed is set once the statement may no longer be started again.
+	committed bool
+}
+
+// Run starts p with a value for each of p.Params. tx is nil at READ COMMITTED. While rows of a statement for
+// which p.UsesWarehouse() are open, they hold a pooled connection, and tx can run no other such statement.
+func (e *Engine) Run(ctx context.Context, c *Caller, tx *Transaction, p *Prepared, args []any, formats []int16) (drivers.Rows, error) {
+	p, err := e.Refresh(c, p)
+	if err != nil {
+		return nil, err
+	}
+	r := e.newRun(ctx, c, p, args)
+	r.tx, r.formats = tx, formats
+	since := time.Now().Add(-shapeLifetime)
+	if tx != nil && tx.snapshot != nil {
+		since = time.Time{} // reading columns takes a second connection
+	}
+	if err = r.start(since); err != nil {
+		err = r.recover(err)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return r, nil
+}
+
+func (e *Engine) newRun(ctx context.Context, c *Caller, p *Prepared, args []any) *run {
+	r := &run{engine: e, ctx: ctx, caller: *c, prepared: p, args: args}
+	r.folder = fold.Folder{Env: e.local.env(c, p.compiled.view), Param: r.param}
+	return r
+}
+
+func (r *run) param(param *plan.Param) any {
+	session := r.caller.Session
+	switch param.Source {
+	case plan.ClientArgument:
+		return r.args[param.N]
+	case plan.LiftedLiteral:
+		return r.prepared.lifted[param.N]
+	case plan.TransactionTime:
+		return value.FromTime(r.caller.Env.Now())
+	case plan.StatementTime:
+		return value.FromTime(session.StatementTime())
+	case plan.ProcessID:
+		return int64(session.ProcessID())
+	}
+	text, err := session.Setting(param.Name)
+	if r.failure == nil {
+		r.failure = err
+	}
+	return text
+}
+
+// start runs the statement on tables whose columns were read after the given moment.
+func (r *run) start(since time.Time) (err error) {
+	if r.plan = r.prepared.compiled; r.plan.warehouse == nil {
+		r.rows, err = r.engine.local.query(r)
+		return err
+	}
+	if err := r.adapt(since); err != nil {
+		return err
+	}
+	request, err := r.request(nil)
+	if err != nil {
+		return err
+	}
+	querier, err := r.tx.querier(r.ctx, r.plan)
+	if err != nil {
+		return err
+	}
+	r.rows, err = querier.Query(r.ctx, request)
+	return err
+}
+
+// adapt picks the plan that fits what the tables hold and the values of the parameters.
+func (r *run) adapt(since time.Time) error {
+	original := r.prepared.compiled
+	if original.warehouse.failure != nil {
+		return original.warehouse.failure
+	}
+	if reshaped := original.reshaped.Load(); reshaped != nil {
+		r.plan = reshaped
+	}
+	changed, err := r.tablesChanged(since)
+	if err != nil {
+		return err
+	}
+	if changed {
+		if err := r.recompile(original.scope.version.lastShape, false); err != nil {
+			return err
+		}
+		original.reshaped.Store(r.plan)
+	}
+	if !slices.ContainsFunc(r.plan.Plan.Assumptions, func(a secure.Assumption) bool { return !a.Holds(&r.folder) }) {
+		return nil
+	}
+	assuming := r.plan
+	if cautious := assuming.cautious.Load(); cautious != nil {
+		r.plan = cautious
+	} else if err = r.recompile(assuming.shapeOf, true); err == nil {
+		assuming.cautious.Store(r.plan)
+	}
+	return err
+}
+
+func (r *run) recompile(shape shapes, cautious bool) error {
+	result, err := r.engine.compile(&r.caller, r.plan.scope, r.plan.source, shape, cautious)
+	if err == nil {
+		r.plan = result
+	}
+	return err
+}
+
+func (c *compiled) shapeOf(mapping *catalog.Mapping) *physical.Shape {
+	return c.Plan.Reads[slices.IndexFunc(c.Plan.Reads, func(read secure.Read) bool { return read.Mapping == mapping })].Shape
+}
+
+func (r *run) tablesChanged(since time.Time) (changed bool, err error) {
+	for _, read := range r.plan.Plan.Reads {
+		shape, err := r.plan.warehouse.shape(r.ctx, read.Mapping.Table, since)
+		if err != nil {
+			return false, err
+		}
+		changed = changed || shape != read.Shape
+	}
+	return changed, nil
+}
+
+// request prints the plan for its warehouse, or for DuckDB if it has none.
+func (r *run) request(system func(*plan.Call) *builtin.Call) (*drivers.Request, error) {
+	statement := r.plan.postgres
+	if statement == nil {
+		var err error
+		if statement, err = dialect.DuckDB(r.plan.Plan, &r.folder, system); err != nil {
+			return nil, err
+		}
+	}
+	request := &drivers.Request{
+		SQL: statement.SQL, Calls: statement.Calls, Args: make([]any, len(statement.Params)), ArgTypes: r.plan.argTypes,
+		Columns: r.plan.columns, Formats: r.formats, Env: r.folder.Env,
+	}
+	for i, param := range statement.Params {
+		request.Args[i] = r.param(param)
+	}
+	return request, r.failure
+}
+
+// recover starts the statement again, once, if it failed because a table had changed. Such an error
+// must not reach the client: a cast that was thought to be safe may have failed on a hidden row.
+func (r *run) recover(err error) error {
+	code := codeOf(err)
+	suspect := pgerrcode.IsDataException(code) || strings.HasPrefix(code, "42") || code == pgerrcode.FeatureNotSupported
+	if r.committed || !suspect || len(r.plan.Plan.Reads) == 0 || r.plan.warehouse.failure != nil || r.tx != nil && r.tx.snapshot != nil && pgerrcode.IsDataException(code) {
+		return r.forClient(err)
+	}
+	r.committed = true
+	r.Close()
+	now := time.Now()
+	if changed, readErr := r.tablesChanged(now); readErr == nil && changed {
+		err = r.start(now)
+	}
+	return r.forClient(err)
+}
+
+func (r *run) Next() ([]byte, error) {
+	row, err := r.rows.Next()
+	if err == nil || err == io.EOF { //nolint:errorlint // Rows returns io.EOF itself
+		r.committed = true
+		return row, err
+	}
+	if err = r.recover(err); err != nil {
+		return nil, err
+	}
+	return r.Next()
+}
+
+func (r *run) Close() {
+	if r.rows != nil {
+		r.rows.Close()
+	}
+}
+
+// Evaluate computes the arguments of an EXECUTE, as the given types.
+func (e *Engine) Evaluate(ctx context.Context, c *Caller, _ parse.Statement, exprs []*pg.Node, as []*types.Type) ([]any, error) {
+	result, err := e.prepare(c, e.scope(c), func(env bind.Env) (*bind.Query, error) { return bind.Arguments(exprs, as, env) })
+	if err != nil {
+		return nil, err
+	}
+	if len(result.Plan.Reads) > 0 {
+		return nil, sqlerr.Unsupported("a subquery in an EXECUTE parameter")
+	}
+	rows, err := e.Run(ctx, c, nil, result.prepared(nil), nil, nil)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	row, err := rows.Next()
+	values, env := make([]any, len(as)), e.Env(c)
+	if err != nil {
+		return nil, err
+	}
+	for i, cell := range drivers.Cells(row, nil) {
+		if cell != nil && err == nil {
+			values[i], err = value.Parse(as[i], string(cell), env)
+		}
+	}
+	return values, err
+}

@@ -1,0 +1,76 @@
+// Package dialect prints a secured plan as a warehouse's SQL. No text of the client's is in it:
+// names are generated, and values go through one quoting routine.
+package dialect
+
+import (
+	"strings"
+
+	"portico/internal/builtin"
+	"portico/internal/physical"
+	"portico/rewrite/plan"
+)
+
+// Statement is what a driver runs.
+type Statement struct {
+	SQL string
+	// Params are the values that SQL reads as $1, $2 and so on.
+	Params []*plan.Param
+	// Calls are the Go functions that SQL names.
+	Calls map[string]*builtin.Call
+}
+
+// style is what differs between warehouses. A dialect embeds the printer, and falls back on its standard forms.
+type style interface {
+	table(physical.Table) string
+	// stored reads a physical column, whose SQL is given, as its declared type.
+	stored(sql string, column plan.TableColumn) string
+	expr(plan.Expr) string
+	// result is an expression of the outermost select list that nothing sorts or compares.
+	result(plan.Expr) string
+	// widened converts SQL that computes from to the representation of to, which has the same SQL type.
+	widened(sql string, from, to plan.Expr) string
+	functions(relation *plan.Functions, alias string) string
+	// limit follows the query's HAVING clause, and includes its ORDER BY, which is given.
+	limit(query *plan.Select, orderBy string) string
+}
+
+func quoteName(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`) + `"` }
+
+// quoteText is for warehouses where a backslash is an ordinary character. Text holds no NUL: no input accepts one.
+func quoteText(text string) string { return "'" + strings.ReplaceAll(text, "'", "''") + "'" }
+
+func quotePath(parts ...string) string {
+	var quoted []string
+	for _, part := range parts {
+		if part != "" {
+			quoted = append(quoted, quoteName(part))
+		}
+	}
+	return strings.Join(quoted, ".")
+}
+
+func cast(sql, typeName string) string { return "CAST(" + sql + " AS " + typeName + ")" }
+
+func call(name string, args ...string) string { return name + "(" + commas(args) + ")" }
+
+func infix(left, operator, right string) string {
+	return "(" + left + " " + operator + " " + right + ")"
+}
+
+func commas(parts []string) string { return strings.Join(parts, ", ") }
+
+func mapped[T any](list []T, print func(T) string) []string {
+	printed := make([]string, len(list))
+	for i, item := range list {
+		printed[i] = print(item)
+	}
+	return printed
+}
+
+// clause is empty if its body is.
+func clause(keyword, body string) string {
+	if body == "" {
+		return ""
+	}
+	return " " + keyword + " " + body
+}

@@ -1,0 +1,161 @@
+package dialect
+
+import (
+	"slices"
+	"strconv"
+
+	"portico/internal/builtin"
+	"portico/internal/physical"
+	"portico/internal/types"
+	"portico/rewrite/digits"
+	"portico/rewrite/fold"
+	"portico/rewrite/plan"
+	"portico/rewrite/secure"
+)
+
+// DuckDB prints a plan for one run on DuckDB, with the values of its parameters in the text.
+//
+// DuckDB's own functions are used only where they give PostgreSQL's answer. Everything else calls back into
+// package builtin, or into system for the functions that describe the workspace. system may be nil.
+func DuckDB(secured *secure.Plan, folder *fold.Folder, system func(*plan.Call) *builtin.Call) (*Statement, error) {
+	d := &duckdb{
+		folder: folder, system: system, calls: map[string]*builtin.Call{}, keys: map[string]string{},
+		sizes: digits.Sizer{Root: secured.Root(), Constant: folder.Value},
+	}
+	d.printer = newPrinter("DuckDB", d)
+	if len(secured.Root().Outputs) == 0 {
+		d.refuse("a result with no columns")
+	}
+	sql, err := d.print(secured.Root())
+	return &Statement{SQL: sql, Calls: d.calls}, err
+}
+
+// duckdb holds a numeric as a DECIMAL if its size is exact, and otherwise as a DOUBLE rounded to 15 digits.
+type duckdb struct {
+	printer
+	folder *fold.Folder
+	system func(*plan.Call) *builtin.Call
+	sizes  digits.Sizer
+	calls  map[string]*builtin.Call
+	// keys give equal calls one key, so that DuckDB sees equal expressions as equal.
+	keys map[string]string
+	// lambdas counts the lambdas around the expression that is being printed.
+	lambdas int
+}
+
+func (d *duckdb) table(t physical.Table) string { return quotePath(t.Database, t.Schema, t.Name) }
+
+func (d *duckdb) stored(sql string, c plan.TableColumn) string {
+	declared, actual := c.Column.Type, c.Physical.Type
+	switch {
+	case actual.Type == nil && isText(declared.Type):
+		sql, actual = cast(sql, "VARCHAR"), types.Text.Plain()
+	case actual.Type == nil || digits.IsNumeric(declared.Type) && actual.Type == declared.Type && actual.Mod < 0:
+		return d.represented(sql, c.Column)
+	}
+	if c.Physical.LooseEquality && actual.Type == types.Text {
+		sql = infix(sql, "COLLATE", `"binary"`)
+	}
+	if actual == declared {
+		return sql
+	}
+	raw := d.standIn(sql, actual, digits.OfType(actual))
+	conversion := &plan.Cast{Typed: c.Column.Typed, Arg: raw}
+	return d.widened(d.expr(conversion), conversion, c.Column)
+}
+
+// standIn is an expression for SQL that is already printed.
+func (d *duckdb) standIn(sql string, t types.Spec, size digits.Size) *plan.Column {
+	column := plan.NewColumn("", t)
+	d.define(column, sql)
+	d.sizes.Assume(column, size)
+	return column
+}
+
+// let lets body repeat its arguments, while each is printed and evaluated once.
+func (d *duckdb) let(args []plan.Expr, body func(args []plan.Expr) string) string {
+	args = slices.Clone(args)
+	var names, values []string
+	for i, arg := range args {
+		_, isColumn := arg.(*plan.Column)
+		if _, isConstant := d.folder.Value(arg); !isColumn && !isConstant {
+			values, names = append(values, d.expr(arg)), append(names, d.lambdaName()+"_"+strconv.Itoa(i))
+			args[i] = d.standIn(names[len(names)-1], arg.Spec(), d.sizes.Of(arg))
+		}
+	}
+	if names == nil {
+		return body(args)
+	}
+	return call("invoke", append([]string{d.lambda(commas(names), func() string { return body(args) })}, values...)...)
+}
+
+// letSQL is let for one value that is already printed.
+func (d *duckdb) letSQL(sql string, body func(name string) string) string {
+	name := d.lambdaName()
+	return call("invoke", d.lambda(name, func() string { return body(name) }), sql)
+}
+
+func (d *duckdb) lambdaName() string { return "x" + strconv.Itoa(d.lambdas) }
+
+func (d *duckdb) lambda(parameters string, body func() string) string {
+	d.lambdas++
+	defer func() { d.lambdas-- }()
+	return "lambda " + parameters + ": " + body()
+}
+
+func (d *duckdb) limit(q *plan.Select, orderBy string) string {
+	if !q.WithTies {
+		return orderBy + clause("LIMIT", d.optional(q.Limit)) + clause("OFFSET", d.optional(q.Offset))
+	}
+	if q.Distinct || q.DistinctOn != nil {
+		return d.refuse("WITH TIES after DISTINCT")
+	}
+	order := sortKeys(q.OrderBy, func(e plan.Expr) string {
+		if i := q.OutputIndex(e); i >= 0 {
+			e = q.Outputs[i].Expr
+		}
+		return d.term(e)
+	})
+	count := d.expr(q.Limit)
+	if q.Offset != nil {
+		count = when(infix(count, ">", "0"), infix(count, "+", call("coalesce", d.expr(q.Offset), "0")), "0")
+	}
+	return " QUALIFY rank() OVER (ORDER BY " + order + ") <= " + count + orderBy + clause("OFFSET", d.optional(q.Offset))
+}
+
+// functions is a query whose select list unnests each result, which DuckDB does side by side.
+func (d *duckdb) functions(relation *plan.Functions, alias string) string {
+	first, _ := relation.Calls[0].Expr.(*plan.Call)
+	if len(relation.Calls) == 1 && first != nil && isIntegerSeries(first) { // a table function needs no list in memory
+		outputs := []string{cast("s.n", d.typeOf(first))}
+		if relation.Ordinality != nil {
+			outputs = append(outputs, "s.i")
+		}
+		return "(SELECT " + selectList(outputs, true) + " FROM " + d.series(first) + " WITH ORDINALITY AS s(n, i)) AS " + alias
+	}
+	var outputs, lengths []string
+	for _, c := range relation.Calls {
+		for i := range c.Cols {
+			list := d.asList(c.Field(i))
+			if outputs = append(outputs, call("unnest", list)); i == 0 {
+				lengths = append(lengths, call("len", list))
+			}
+		}
+	}
+	if relation.Ordinality != nil {
+		outputs = append(outputs, call("unnest", call("generate_series", "1", call("greatest", lengths...))))
+	}
+	return "(SELECT " + selectList(outputs, true) + ") AS " + alias
+}
+
+// asList is the rows of a call in FROM, or of one of its fields.
+func (d *duckdb) asList(e plan.Expr) string {
+	field, _ := e.(*plan.FieldOf)
+	switch {
+	case plan.ReturnsSet(e):
+		return d.set(e.(*plan.Call))
+	case field != nil && plan.ReturnsSet(field.Row):
+		return d.fieldOfSet(field.Row.(*plan.Call), field.Index)
+	}
+	return "[" + d.expr(e) + "]"
+}

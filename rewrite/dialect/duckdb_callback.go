@@ -1,0 +1,217 @@
+package dialect
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/cockroachdb/apd/v3"
+
+	"portico/internal/builtin"
+	"portico/internal/sqlerr"
+	"portico/internal/types"
+	"portico/internal/value"
+	"portico/rewrite/digits"
+	"portico/rewrite/fold"
+	"portico/rewrite/plan"
+)
+
+// inGo is the Go version of a call or a cast, or nil.
+func (d *duckdb) inGo(e plan.Expr) *builtin.Call {
+	if c, ok := e.(*plan.Call); ok && d.system != nil {
+		if own := d.system(c); own != nil {
+			return own
+		}
+	}
+	return fold.Builtin(e, d.folder.Env)
+}
+
+func describe(e plan.Expr) (name string, args []plan.Expr) {
+	if c, ok := e.(*plan.Call); ok {
+		return c.Func.Name, c.Args
+	}
+	return "cast", []plan.Expr{e.(*plan.Cast).Arg}
+}
+
+// callback computes a call or a cast in Go.
+func (d *duckdb) callback(e plan.Expr) string {
+	run := d.inGo(e)
+	if run == nil {
+		return d.missing(e)
+	}
+	name, args := describe(e)
+	if !e.Spec().IsRecord() {
+		return d.fromText(d.invoke(name, run, args), e)
+	}
+	fields := make([]string, len(e.Spec().Fields))
+	for i := range fields {
+		fields[i] = d.fieldCallback(e.(*plan.Call), run, i)
+	}
+	return structOf(fields)
+}
+
+func (d *duckdb) missing(e plan.Expr) string {
+	switch e := e.(type) {
+	case *plan.Cast:
+		return d.refuse("a cast from %s to %s", e.Arg.Spec().Type, e.Type.Type)
+	case *plan.Call:
+		if e.Operator != nil {
+			return d.refuse("operator %s", types.Signature(e.Operator.Name, e.Operator.Args...))
+		}
+		return d.refuse("function %s", e.Func.Signature)
+	}
+	return d.unknown(e)
+}
+
+// fieldCallback computes one field of a function that gives rows.
+func (d *duckdb) fieldCallback(c *plan.Call, run *builtin.Call, index int) string {
+	pick := func(row any) (any, error) { return row.(value.Record)[index], nil }
+	field := *run
+	field.Result = c.Type.Fields[index].Type
+	field.Run = func(args []any) (any, error) {
+		result, err := run.Run(args)
+		if err != nil || result == nil {
+			return nil, err
+		}
+		if rows, ok := result.(value.Array); ok {
+			return rows.Map(pick)
+		}
+		return pick(result)
+	}
+	shape := plan.Expr(&plan.FieldOf{Typed: plan.Typed{Type: field.Result}, Row: c, Index: index})
+	sql := d.invoke(c.Func.Name+"."+fieldName(index), &field, c.Args)
+	if run.ReturnsSet && digits.IsNumeric(field.Result.Type) {
+		return cast(sql, d.typeOf(shape)+"[]")
+	}
+	return d.fromText(sql, shape)
+}
+
+// fromText converts a numeric, which Go hands over as text, to e's representation.
+func (d *duckdb) fromText(sql string, e plan.Expr) string {
+	switch {
+	case !digits.IsNumeric(e.Spec().Type):
+		return sql
+	case plan.ReturnsSet(e):
+		return cast(sql, d.typeOf(e)+"[]")
+	}
+	return d.represented(sql, e)
+}
+
+func (d *duckdb) invoke(name string, run *builtin.Call, args []plan.Expr) string {
+	return d.invokeSQL(name, run, mapped(args, d.result))
+}
+
+// invokeSQL calls the driver's function for run's kind of result, with a key that finds run.
+func (d *duckdb) invokeSQL(name string, run *builtin.Call, args []string) string {
+	result, lists := run.Result.Type, ""
+	if run.ReturnsSet {
+		lists = "_list"
+	}
+	if result.Elem != nil {
+		result, lists = result.Elem, lists+"_list"
+	}
+	if result.IsRecord() || result.Elem != nil {
+		return d.refuse("function %s with a result of type %s", name, run.Result.Type)
+	}
+	kind := "varchar"
+	if result != types.Numeric {
+		kind = strings.ToLower(DuckDBType(result.Plain()))
+	}
+	identity := name + describeTypes(append(slices.Clone(run.Args), run.Result))
+	if d.keys[identity] == "" {
+		d.keys[identity] = name + "#" + strconv.Itoa(len(d.keys))
+		d.calls[d.keys[identity]] = run
+	}
+	return call("portico_"+kind+lists, append([]string{quoteText(d.keys[identity])}, args...)...)
+}
+
+func describeTypes(specs []types.Spec) string {
+	return commas(mapped(specs, func(s types.Spec) string {
+		row := s.Type
+		if row.Elem != nil {
+			row = row.Elem
+		}
+		return s.String() + commas(mapped(row.Fields, func(f types.Field) string {
+			return fmt.Sprintf("(%q %s)", f.Name, describeTypes([]types.Spec{f.Type}))
+		}))
+	}))
+}
+
+// result prints a value that only Go will read. A numeric can then travel as text, with PostgreSQL's own digits.
+func (d *duckdb) result(e plan.Expr) string {
+	if t := e.Spec().Type; digits.IsNumeric(t) {
+		if v, ok := d.folder.Value(e); ok {
+			return cast(d.literal(t, v), strings.Replace(duckdbType(t, digits.Size{Inexact: true}), "DOUBLE", "VARCHAR", 1))
+		}
+		if t == types.Numeric && d.gainsAsText(e) {
+			return d.spelled(e)
+		}
+	}
+	return d.expr(e)
+}
+
+// gainsAsText reports whether DuckDB's own arithmetic would lose digits, or change a scale, that Go can keep.
+func (d *duckdb) gainsAsText(e plan.Expr) bool {
+	switch e := e.(type) {
+	case *plan.Form:
+		size := d.sizes.Of(e)
+		return (e.Kind == plan.Case || e.Kind == plan.SimpleCase || e.Kind == plan.Coalesce) && slices.ContainsFunc(digits.Results(e), func(r plan.Expr) bool {
+			v, constant := d.folder.Value(r)
+			return (!constant || v != nil) && (d.sizes.Of(r).Scale != size.Scale || d.sizes.Of(r).Inexact != size.Inexact || d.gainsAsText(r))
+		})
+	case *plan.Call:
+		return e.Func.Name != "extract" && d.sizes.Of(e).Inexact && d.isExactAsText(e)
+	case *plan.Cast:
+		return d.sizes.Of(e).Inexact && d.isExactAsText(e)
+	}
+	return false
+}
+
+// isExactAsText reports whether result gives all of e's digits.
+func (d *duckdb) isExactAsText(e plan.Expr) bool {
+	if _, constant := d.folder.Value(e); constant || e.Spec().Type != types.Numeric || !d.sizes.Of(e).Inexact {
+		return true
+	}
+	switch e.(type) {
+	case *plan.Call, *plan.Cast:
+		_, args := describe(e)
+		return !plan.ReturnsSet(e) && d.inGo(e) != nil && !slices.ContainsFunc(args, func(arg plan.Expr) bool { return !d.isExactAsText(arg) })
+	}
+	return false
+}
+
+func (d *duckdb) spelled(e plan.Expr) string {
+	if form, ok := e.(*plan.Form); ok {
+		return d.choice(form, func(branch plan.Expr) string {
+			if _, constant := d.folder.Value(branch); constant || d.gainsAsText(branch) {
+				return d.result(branch)
+			}
+			if !d.sizes.Of(branch).Inexact {
+				return cast(d.expr(branch), "VARCHAR")
+			}
+			return d.callback(&plan.Cast{Typed: plan.Of(types.Text), Arg: branch})
+		})
+	}
+	name, args := describe(e)
+	return d.invoke(name, d.inGo(e), args)
+}
+
+// parsedNumeric is a cast to a numeric with no declared scale. It refuses a value that a DOUBLE would change.
+func (d *duckdb) parsedNumeric(c *plan.Cast) string {
+	parse := d.inGo(c)
+	if parse == nil {
+		return d.missing(c)
+	}
+	checked := *parse
+	checked.Run = func(args []any) (any, error) {
+		v, err := parse.Run(args)
+		if n, ok := v.(*apd.Decimal); ok && n.Form == apd.Finite {
+			if reduced, _ := new(apd.Decimal).Reduce(n); reduced.NumDigits() > 15 {
+				return nil, sqlerr.Unsupported("on DuckDB, a cast of over 15 digits to numeric with no precision").WithHint("Cast to numeric(precision, scale).")
+			}
+		}
+		return v, err
+	}
+	return d.fromText(d.invoke("cast15", &checked, []plan.Expr{c.Arg}), c)
+}
