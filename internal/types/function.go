@@ -1,7 +1,7 @@
 package types
 
 import (
-	"slices"
+	"cmp"
 	"strings"
 )
 
@@ -118,10 +118,11 @@ func Signature(name string, args ...*Type) string {
 	return name + "(" + strings.Join(names, ",") + ")"
 }
 
+// typeList takes the row type of a system table for record.
 func typeList(oids string) []*Type {
 	var list []*Type
 	for oid := range strings.FieldsSeq(oids) {
-		list = append(list, ByOID(uint32(atoi(oid))))
+		list = append(list, cmp.Or(ByOID(uint32(atoi(oid))), Record))
 	}
 	return list
 }
@@ -129,32 +130,27 @@ func typeList(oids string) []*Type {
 func loadFunctions() (map[uint32]*Function, map[string][]*Function) {
 	byOID, byName := map[uint32]*Function{}, map[string][]*Function{}
 	for row := range Rows("pg_proc") {
-		if f := readFunction(row); f != nil {
-			byOID[f.OID], byName[f.Name] = f, append(byName[f.Name], f)
-		}
+		f := readFunction(row)
+		byOID[f.OID], byName[f.Name] = f, append(byName[f.Name], f)
 	}
 	for row := range Rows("pg_aggregate") {
 		if kind := row.Text("aggkind"); kind != "n" {
-			f := byOID[row.oid("aggfnoid")]
-			f.Kind, f.DirectArgs = FunctionKind(kind[0]), row.number("aggnumdirectargs")
+			f := byOID[row.OID("aggfnoid")]
+			f.Kind, f.DirectArgs = FunctionKind(kind[0]), row.Number("aggnumdirectargs")
 		}
 	}
 	return byOID, byName
 }
 
-// readFunction returns nil for the few functions that take the row type of a system table.
 func readFunction(row Row) *Function {
 	f := &Function{
-		OID: row.oid("oid"), Schema: "pg_catalog", Name: row.Text("proname"),
+		OID: row.OID("oid"), Schema: "pg_catalog", Name: row.Text("proname"),
 		Kind: FunctionKind(row.Text("prokind")[0]), Volatility: Volatility(row.Text("provolatile")[0]),
-		Strict: row.flag("proisstrict"), ReturnsSet: row.flag("proretset"),
-		Args: typeList(row.Text("proargtypes")), Variadic: ByOID(row.oid("provariadic")), Result: ByOID(row.oid("prorettype")),
-	}
-	if f.Result == nil || slices.Contains(f.Args, nil) {
-		return nil
+		Strict: row.Flag("proisstrict"), ReturnsSet: row.Flag("proretset"),
+		Args: typeList(row.Text("proargtypes")), Variadic: ByOID(row.OID("provariadic")), Result: ByOID(row.OID("prorettype")),
 	}
 	f.Signature = Signature(f.Name, f.Args...)
-	if row.oid("pronamespace") != pgCatalogOID {
+	if row.OID("pronamespace") != pgCatalogOID {
 		f.Schema = "information_schema"
 	}
 	if defaults := row.Text("defaults"); defaults != "" {
@@ -177,11 +173,11 @@ func readFunction(row Row) *Function {
 func loadOperators() map[string][]*Operator {
 	byName := map[string][]*Operator{}
 	for row := range Rows("pg_operator") {
-		op := &Operator{Name: row.Text("oprname"), Function: functionsByOID[row.oid("oprcode")]}
-		if left := ByOID(row.oid("oprleft")); left != nil {
+		op := &Operator{Name: row.Text("oprname"), Function: functionsByOID[row.OID("oprcode")]}
+		if left := ByOID(row.OID("oprleft")); left != nil {
 			op.Args = append(op.Args, left)
 		}
-		op.Args = append(op.Args, ByOID(row.oid("oprright")))
+		op.Args = append(op.Args, ByOID(row.OID("oprright")))
 		byName[op.Name] = append(byName[op.Name], op)
 	}
 	return byName
@@ -190,9 +186,9 @@ func loadOperators() map[string][]*Operator {
 func loadCasts() map[[2]uint32]Cast {
 	byPair := map[[2]uint32]Cast{}
 	for row := range Rows("pg_cast") {
-		byPair[[2]uint32{row.oid("castsource"), row.oid("casttarget")}] = Cast{
+		byPair[[2]uint32{row.OID("castsource"), row.OID("casttarget")}] = Cast{
 			Context:  CastContext(strings.Index("iae", row.Text("castcontext"))),
-			Function: functionsByOID[row.oid("castfunc")],
+			Function: functionsByOID[row.OID("castfunc")],
 			ViaText:  row.Text("castmethod") == "i",
 		}
 	}

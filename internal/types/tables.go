@@ -43,11 +43,14 @@ func (r Row) Columns() []string { return r.header }
 // Text is the cell in a column. NULL is empty.
 func (r Row) Text(column string) string { return r.cells[slices.Index(r.header, column)] }
 
-func (r Row) number(column string) int { return atoi(r.Text(column)) }
+// Number reads a cell as an integer.
+func (r Row) Number(column string) int { return atoi(r.Text(column)) }
 
-func (r Row) oid(column string) uint32 { return uint32(r.number(column)) }
+// OID reads a cell as an OID.
+func (r Row) OID(column string) uint32 { return uint32(r.Number(column)) }
 
-func (r Row) flag(column string) bool { return r.Text(column) == "t" }
+// Flag reads a cell as a boolean.
+func (r Row) Flag(column string) bool { return r.Text(column) == "t" }
 
 func atoi(text string) int {
 	n, err := strconv.Atoi(text)

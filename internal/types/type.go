@@ -82,23 +82,23 @@ func loadTypes() (map[uint32]*Type, map[string]*Type) {
 	rows := Rows("pg_type")
 	for row := range rows {
 		t := &Type{
-			OID: row.oid("oid"), Name: row.Text("typname"), SQLName: row.Text("sql_name"),
-			Len: int16(row.number("typlen")), Category: Category(row.Text("typcategory")[0]),
-			Preferred: row.flag("typispreferred"), Pseudo: row.Text("typtype") == "p",
-			Collatable: row.oid("typcollation") != 0,
+			OID: row.OID("oid"), Name: row.Text("typname"), SQLName: row.Text("sql_name"),
+			Len: int16(row.Number("typlen")), Category: Category(row.Text("typcategory")[0]),
+			Preferred: row.Flag("typispreferred"), Pseudo: row.Text("typtype") == "p",
+			Collatable: row.OID("typcollation") != 0,
 		}
 		byOID[t.OID], byName[t.Name] = t, t
 	}
 	for row := range rows {
-		t := byOID[row.oid("oid")]
-		t.Array = byOID[row.oid("typarray")]
+		t := byOID[row.OID("oid")]
+		t.Array = byOID[row.OID("typarray")]
 		if t.Len < 0 { // name and point have an element type without being arrays
-			t.Elem = byOID[row.oid("typelem")]
+			t.Elem = byOID[row.OID("typelem")]
 		}
 	}
 	for row := range Rows("pg_range") {
-		t := byOID[row.oid("rngtypid")]
-		t.Subtype, t.Multirange = byOID[row.oid("rngsubtype")], byOID[row.oid("rngmultitypid")]
+		t := byOID[row.OID("rngtypid")]
+		t.Subtype, t.Multirange = byOID[row.OID("rngsubtype")], byOID[row.OID("rngmultitypid")]
 		t.Multirange.Subtype = t
 	}
 	return byOID, byName
