@@ -71,3 +71,10 @@ func TestRefusalsNameTheirCause(t *testing.T) {
 	p.expect("E ERROR 0A000, Z I", `\run DELETE FROM books WHERE id = $1`, `\sync`)
 	p.expect("E FATAL 08P01, closed", `\raw ?`, `\until Z`)
 }
+
+// DuckDB cannot return such rows, so this is not among the scripts.
+func TestRowsWithoutColumns(t *testing.T) {
+	compare(t, start(t, pgwire.Options{}), "library", []string{
+		"SELECT FROM books", `\run SELECT FROM books`, `\sync`, "COPY (SELECT FROM books) TO STDOUT",
+	})
+}
