@@ -1,0 +1,73 @@
+package clients
+
+import (
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"portico/internal/pgtest"
+	"portico/internal/porticotest"
+)
+
+// Every server has this database and this user. owner is the role that Portico shows as the owner of everything.
+const (
+	database = "shop"
+	user     = "reporting"
+	owner    = "portico"
+)
+
+func TestMain(m *testing.M) { pgtest.Main(m) }
+
+func fixture(t *testing.T, name string) string {
+	t.Helper()
+	text, err := os.ReadFile(filepath.Join("testdata", name))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(text)
+}
+
+func parseURL(t *testing.T, text string) *url.URL {
+	t.Helper()
+	login, err := url.Parse(text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return login
+}
+
+// startReference starts a PostgreSQL that holds just what the user may see through Portico.
+// It is not the warehouse's server, since roles and databases belong to a whole server.
+func startReference(t *testing.T) *url.URL {
+	server, err := pgtest.Start()
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(server.Stop)
+	pgtest.Exec(t, server.URL("postgres"), fmt.Sprintf("CREATE ROLE %s; CREATE USER %s PASSWORD '%s'", owner, user, porticotest.Password))
+	pgtest.Exec(t, server.URL("postgres"), fmt.Sprintf("CREATE DATABASE %s OWNER %s", database, owner))
+	pgtest.Exec(t, server.URL(database), "SET ROLE "+owner+";"+fixture(t, "warehouse.sql")+fixture(t, "reference.sql"))
+	login := parseURL(t, server.URL(database))
+	login.User = url.UserPassword(user, porticotest.Password)
+	return login
+}
+
+func startPortico(t *testing.T, connection string) *url.URL {
+	portico := porticotest.Start(t, porticotest.Files{
+		"portico.yaml":           fixture(t, "portico.yaml"),
+		"warehouse.portico.yaml": "connections: [{name: canary_connection, " + connection + "}]\n",
+		"duckdb.sql":             fixture(t, "duckdb.sql"),
+		"warehouse.sql":          fixture(t, "warehouse.sql"),
+	})
+	return parseURL(t, portico.URL(user, database))
+}
+
+// startPorticos serves the one project from each kind of warehouse.
+func startPorticos(t *testing.T) map[string]*url.URL {
+	return map[string]*url.URL{
+		"postgres": startPortico(t, fmt.Sprintf("type: postgres, url: %q", pgtest.Database(t, fixture(t, "warehouse.sql")))),
+		"duckdb":   startPortico(t, "type: duckdb, init: [duckdb.sql, warehouse.sql]"),
+	}
+}
