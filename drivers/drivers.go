@@ -27,6 +27,8 @@ type Warehouse interface {
 	Begin(ctx context.Context, level Isolation) (Snapshot, error)
 	// Describe reads a table's columns. A table that does not exist is 42P01.
 	Describe(ctx context.Context, table physical.Table) (*physical.Shape, error)
+	// Inventory lists the tables of the given schemas, or of all but the system's, in a few statements however many there are.
+	Inventory(ctx context.Context, schemas []string) (*physical.Inventory, error)
 	// Close waits for open rows and snapshots to be closed.
 	Close()
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"io"
+	"slices"
 
 	"portico/internal/types"
 	"portico/internal/value"
@@ -82,6 +83,11 @@ func Cells(message []byte, into [][]byte) [][]byte {
 		}
 	}
 	return into
+}
+
+// TextRequest asks for a number of columns, all of type text.
+func TextRequest(columns int, sql string) *Request {
+	return &Request{SQL: sql, Columns: slices.Repeat([]types.Spec{types.Text.Plain()}, columns), Env: value.Standard}
 }
 
 // Collect runs a statement whose result is small, and returns its cells. NULL is empty.

@@ -31,6 +31,7 @@ func Run(t *testing.T, s Subject) {
 	t.Run("Settings", s.testSettings)
 	t.Run("WrongTypes", s.testWrongTypes)
 	t.Run("Describe", s.testDescribe)
+	t.Run("Inventory", s.testInventory)
 	t.Run("Errors", s.testErrors)
 	t.Run("EarlyClose", s.testEarlyClose)
 	t.Run("Cancel", s.testCancel)

@@ -175,7 +175,7 @@ func (db *database) mirror(ctx context.Context, c *conn, path string) error {
 	if err != nil {
 		return err
 	}
-	tables, err := drivers.Collect(ctx, c, textRequest(3, `SELECT schema_name, table_name, table_type
+	tables, err := drivers.Collect(ctx, c, drivers.TextRequest(3, `SELECT schema_name, table_name, table_type
 		FROM information_schema.schemata LEFT JOIN information_schema.tables ON (table_catalog, table_schema) = (catalog_name, schema_name)
 		WHERE catalog_name = `+quoteText(attachedFile)+` ORDER BY table_type`))
 	if err != nil {

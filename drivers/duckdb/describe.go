@@ -12,17 +12,17 @@ import (
 	"portico/drivers"
 	"portico/internal/physical"
 	"portico/internal/types"
-	"portico/internal/value"
 )
 
 // Describe implements drivers.Warehouse.
 func (w *Warehouse) Describe(ctx context.Context, table physical.Table) (*physical.Shape, error) {
 	name := quoteTable(table)
 	// SELECT would take a missing table's name for a file's. This looks only in the catalog.
-	if _, err := drivers.Collect(ctx, w, textRequest(1, "SELECT name FROM pragma_table_info("+quoteText(name)+") LIMIT 0")); err != nil {
+	key, err := drivers.Collect(ctx, w, drivers.TextRequest(1, "SELECT name FROM pragma_table_info("+quoteText(name)+") WHERE pk"))
+	if err != nil {
 		return nil, err
 	}
-	columns, err := drivers.Collect(ctx, w, textRequest(2, "SELECT column_name, column_type FROM (DESCRIBE FROM "+name+")"))
+	columns, err := w.columns(ctx, name)
 	if err != nil {
 		return nil, err
 	}
@@ -30,15 +30,57 @@ func (w *Warehouse) Describe(ctx context.Context, table physical.Table) (*physic
 	if err != nil {
 		return nil, err
 	}
-	shape := &physical.Shape{}
-	for i, row := range columns {
-		loose := strings.Contains(row[1], "VARCHAR") && (len(exact) != len(columns) || !exact[i])
-		shape.Columns = append(shape.Columns, physical.Column{Name: row[0], NativeType: row[1], Type: specOf(row[1]), LooseEquality: loose})
+	shape := &physical.Shape{Columns: columns, Key: slices.Concat(key...)}
+	for i, column := range columns {
+		columns[i].LooseEquality = strings.Contains(column.NativeType, "VARCHAR") && (len(exact) != len(columns) || !exact[i])
 	}
 	if shape.Unversioned, err = w.readsFiles(ctx, name); err != nil {
 		return nil, err
 	}
 	return shape, nil
+}
+
+func (w *Warehouse) columns(ctx context.Context, table string) (columns []physical.Column, err error) {
+	rows, err := drivers.Collect(ctx, w, drivers.TextRequest(2, "SELECT column_name, column_type FROM (DESCRIBE FROM "+table+")"))
+	for _, row := range rows {
+		columns = append(columns, columnOf(row[0], row[1]))
+	}
+	return columns, err
+}
+
+func columnOf(name, native string) physical.Column {
+	column := physical.Column{Name: name, NativeType: native, Type: specOf(native)}
+	if column.Type.Type == nil {
+		column.Nearest = nearest(native)
+	}
+	return column
+}
+
+// wider holds the values of the types that PostgreSQL lacks, but for the digits past a microsecond.
+var wider = map[string]types.Spec{
+	"TINYINT": types.Int2.Plain(), "UTINYINT": types.Int2.Plain(), "USMALLINT": types.Int4.Plain(), "UINTEGER": types.Int8.Plain(),
+	"UBIGINT": types.Decimal(20, 0), "HUGEINT": types.Numeric.Plain(), "UHUGEINT": types.Numeric.Plain(), "JSON": types.JSON.Plain(),
+	"TIMESTAMP_S": types.Timestamp.Plain(), "TIMESTAMP_MS": types.Timestamp.Plain(), "TIMESTAMP_NS": types.Timestamp.Plain(),
+}
+
+var listSuffix = regexp.MustCompile(`\[\d*\]$`)
+
+func nearest(native string) types.Spec {
+	element := listSuffix.ReplaceAllString(native, "")
+	spec := specOf(element)
+	switch {
+	case element == native:
+		return wider[native]
+	case spec.Type != nil:
+	case strings.HasPrefix(element, "ENUM(") && !listSuffix.MatchString(element):
+		spec = types.Text.Plain()
+	default:
+		spec = wider[element]
+	}
+	if spec.Type == nil || spec.Elem != nil {
+		return types.Spec{}
+	}
+	return types.Spec{Type: spec.Array, Mod: spec.Mod}
 }
 
 func specOf(native string) types.Spec {
@@ -63,7 +105,7 @@ var collation = regexp.MustCompile(`"collation":"[^"]`)
 // uncollated says which columns have no collation, or is empty if it cannot tell. Only a serialized plan shows
 // the collations of a view's columns. LIMIT 0 reduces the plan to its types, since a scan of files cannot be serialized.
 func (w *Warehouse) uncollated(ctx context.Context, name string) ([]bool, error) {
-	found, err := drivers.Collect(ctx, w, textRequest(1, "SELECT json_serialize_plan("+quoteText("FROM "+name+" LIMIT 0")+", optimize := true)"))
+	found, err := drivers.Collect(ctx, w, drivers.TextRequest(1, "SELECT json_serialize_plan("+quoteText("FROM "+name+" LIMIT 0")+", optimize := true)"))
 	if err != nil {
 		return nil, err
 	}
@@ -91,17 +133,13 @@ var (
 
 // readsFiles reports whether the table's plan calls a table function that does more than generate rows.
 func (w *Warehouse) readsFiles(ctx context.Context, name string) (bool, error) {
-	plan, err := drivers.Collect(ctx, w, textRequest(2, "EXPLAIN (FORMAT json) FROM "+name))
+	plan, err := drivers.Collect(ctx, w, drivers.TextRequest(2, "EXPLAIN (FORMAT json) FROM "+name))
 	if err != nil {
 		return false, err
 	}
 	return slices.ContainsFunc(tableFunction.FindAllStringSubmatch(plan[0][1], -1), func(match []string) bool {
 		return !slices.Contains(generators, match[1])
 	}), nil
-}
-
-func textRequest(columns int, sql string) *drivers.Request {
-	return &drivers.Request{SQL: sql, Columns: slices.Repeat([]types.Spec{types.Text.Plain()}, columns), Env: value.Standard}
 }
 
 func quoteText(text string) string { return "'" + strings.ReplaceAll(text, "'", "''") + "'" }

@@ -15,6 +15,8 @@ type Shape struct {
 	Columns []Column
 	// Unversioned marks rows that a snapshot cannot hold still, such as those of a view on files.
 	Unversioned bool
+	// Key has columns that the warehouse itself keeps unique and free of NULLs, if it has any.
+	Key []string
 }
 
 // Column is a column as the warehouse has it.
@@ -23,6 +25,8 @@ type Column struct {
 	// Type is the SQL type that holds exactly this column's values and behaves like them in the warehouse.
 	// Its Type is nil if there is none, as for an enum or an unsigned integer: such a column needs a cast.
 	Type types.Spec
+	// Nearest is set only where Type is not, if the values cast to something better than text.
+	Nearest types.Spec
 	// NativeType is the warehouse's own name for the type.
 	NativeType string
 	// LooseEquality marks text whose collation may call different strings equal.
