@@ -95,7 +95,9 @@ func (b *builder) addGates() {
 		gates.declare(declared.Name, gate)
 		b.roles.findAll(declared.Except)
 		if dataset := b.datasets.find(declared.Dataset); dataset != nil {
-			gate.Columns = b.columns[dataset].findAll(declared.Columns)
+			if columns := b.columns[dataset]; columns != nil { // an implicit dataset may await its columns
+				gate.Columns = columns.findAll(declared.Columns)
+			}
 			dataset.Gates = append(dataset.Gates, gate)
 		}
 	}

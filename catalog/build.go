@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 
 	"portico/config"
+	"portico/internal/physical"
 )
 
 // maxColumns is PostgreSQL's limit for a table.
@@ -23,18 +24,20 @@ func Load(dir string) (*Workspace, error) {
 }
 
 // Build resolves a project's names. Its error is config.Mistakes, and includes the project's own.
-func Build(project *config.Project) (*Workspace, error) {
+func Build(project *config.Project) (*Workspace, error) { return buildWith(project, nil) }
+
+func buildWith(project *config.Project, tables map[string]*physical.Shape) (*Workspace, error) {
 	b := &builder{
 		project: project, mistakes: slices.Clone(project.Mistakes), types: map[string]parsedType{},
-		columns: map[*Dataset]*scope[*Column]{},
-		workspace: &Workspace{
-			Name: project.Workspace.Text, Version: lastVersion.Add(1), Nodes: project.Nodes, Domains: project.Domains,
-		},
+		tables: tables, columns: map[*Dataset]*scope[*Column]{}, fields: map[*Node]*scope[*Field]{},
+		workspace: &Workspace{Name: project.Workspace.Text, Version: lastVersion.Add(1), project: project},
 	}
 	b.addConnections()
 	b.addDeployments()
 	b.addDatasets()
+	b.addImplicitDatasets()
 	b.addMappings()
+	b.checkImplicitTables()
 	b.addModel()
 	b.addRoles()
 	b.addUsers()
@@ -58,7 +61,10 @@ type builder struct {
 	deployments *scope[*Deployment]
 	datasets    *scope[*Dataset]
 	columns     map[*Dataset]*scope[*Column]
-	model       *scope[bool]
+	tables      map[string]*physical.Shape
+	model       *scope[*Reveal]
+	nodes       *scope[*Node]
+	fields      map[*Node]*scope[*Field]
 	roles       *scope[*role]
 	types       map[string]parsedType
 }

@@ -19,6 +19,9 @@ func (w *Workspace) assignOIDs() {
 	for _, d := range w.Datasets {
 		objects["dataset "+d.Name] = &d.OID
 	}
+	for _, r := range w.Reveals {
+		objects["reveal "+r.Name] = &r.OID
+	}
 	for _, d := range w.Deployments {
 		objects["deployment "+d.Name] = &d.OID
 	}

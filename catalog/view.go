@@ -48,7 +48,8 @@ func (v *View) CanRead(schema, name string) bool {
 }
 
 func (w *Workspace) has(r relation) bool {
-	return r.schema == DatasetSchema && w.datasets[r.name] != nil || r.schema == ModelSchema && w.model[r.name]
+	dataset := w.datasets[r.name]
+	return r.schema == DatasetSchema && dataset != nil && !dataset.Implicit || r.schema == ModelSchema && w.reveals[r.name] != nil
 }
 
 // Dataset finds a dataset that the user can read, or returns nil.

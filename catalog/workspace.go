@@ -36,17 +36,26 @@ type Workspace struct {
 	Default     *Deployment
 	Datasets    []*Dataset
 	Users       []*User
-	// Nodes and Domains are the model as its files give it. The names of its datasets, connections and nodes are known to exist.
-	Nodes   []config.Node
-	Domains []config.Domain
+	Nodes       []*Node
+	Domains     []*Domain
+	// Reveals are all the relations of schema public, each node's own included.
+	Reveals []*Reveal
 
+	project  *config.Project
 	datasets map[string]*Dataset
-	model    map[string]bool // the names of nodes and reveals
+	nodes    map[string]*Node
+	reveals  map[string]*Reveal
 	views    map[string]*View
 }
 
 // Dataset finds a dataset, whoever may read it, or returns nil.
 func (w *Workspace) Dataset(name string) *Dataset { return w.datasets[name] }
+
+// Node finds a node, whoever may read it, or returns nil.
+func (w *Workspace) Node(name string) *Node { return w.nodes[name] }
+
+// Reveal finds a relation of schema public, whoever may read it, or returns nil.
+func (w *Workspace) Reveal(name string) *Reveal { return w.reveals[name] }
 
 // View is what a user sees, or nil if there is no such user.
 func (w *Workspace) View(user string) *View { return w.views[user] }
@@ -105,6 +114,8 @@ type Dataset struct {
 	Fallback *Mapping
 	Keys     []*Key
 	Gates    []*Gate
+	// Implicit marks the dataset of a node on a table. Nobody can read it but through the node.
+	Implicit bool
 }
 
 // Column is a dataset's column as declared.
@@ -113,6 +124,8 @@ type Column struct {
 	Description string
 	Type        types.Spec
 	NotNull     bool
+	// Unmasks is set on a stand-in that reads another column as no gate had touched it. It serves only to tell rows apart.
+	Unmasks *Column
 }
 
 // Key is a Data Key: a filter on a dataset's rows.

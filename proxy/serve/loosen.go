@@ -37,11 +37,9 @@ func restrictions(w *catalog.Workspace) map[restriction][][]string {
 			}
 		}
 	}
-	for _, domain := range w.Domains {
-		for _, reveal := range domain.Reveals {
-			for _, filter := range reveal.Filters {
-				add(restriction{"reveal", reveal.Name.Text, "", filter.Text}, nil)
-			}
+	for _, reveal := range w.Reveals {
+		for _, filter := range reveal.Filters {
+			add(restriction{"reveal", reveal.Name, "", filter.Text}, nil)
 		}
 	}
 	return all

@@ -73,6 +73,8 @@ func (c *Cloner) Relation(r Relation) Relation {
 		return nil
 	case *Scan:
 		clone = &Scan{r.Dataset, c.columns(r.Cols), r.Fields, r.Raw}
+	case *Reveal:
+		clone = &Reveal{r.Of, c.columns(r.Cols), r.Fields}
 	case *Select:
 		s := *r
 		s.With = c.with(r.With)

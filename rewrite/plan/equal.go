@@ -83,6 +83,8 @@ func (m *matcher) relations(a, b Relation) bool {
 	switch a := a.(type) {
 	case *Scan:
 		alike = a.Dataset == b.(*Scan).Dataset && slices.Equal(a.Fields, b.(*Scan).Fields) && a.Raw == b.(*Scan).Raw
+	case *Reveal:
+		alike = a.Of == b.(*Reveal).Of
 	case *CTEScan:
 		alike = a.CTE == b.(*CTEScan).CTE
 	case *Join:

@@ -4,7 +4,10 @@
 // pass that holds a plan may change it in place. A finished plan is only read.
 package plan
 
-import "portico/internal/types"
+import (
+	"portico/catalog"
+	"portico/internal/types"
+)
 
 // Expr is a typed expression.
 type Expr interface {
@@ -27,10 +30,12 @@ type Column struct {
 	Typed
 	// Name is for messages and results. It never reaches a warehouse.
 	Name string
+	// Measure is set while the column is a measure that no grouping has made a number of.
+	Measure *catalog.Field
 }
 
 // NewColumn makes a column that differs from every other.
-func NewColumn(name string, t types.Spec) *Column { return &Column{Typed{t}, name} }
+func NewColumn(name string, t types.Spec) *Column { return &Column{Typed: Typed{t}, Name: name} }
 
 // Const is a value, as package value represents it.
 type Const struct {
@@ -51,6 +56,7 @@ const (
 	TransactionTime
 	StatementTime
 	ProcessID
+	UserName
 	Setting // the one with this Name
 )
 
@@ -166,6 +172,9 @@ type AggregateCall struct {
 	OrderBy []SortKey
 	Over    *Window
 }
+
+// MeasureOf is the function of an AggregateCall that gives a measure's value. Its one argument is the measure's column.
+var MeasureOf = &types.Function{Name: "measure", Signature: "measure(any)", Kind: types.Aggregate, Result: types.Any}
 
 // SortKey is one term of an ordering.
 type SortKey struct {

@@ -54,6 +54,9 @@ func (p *pruner) relation(r Relation) {
 	case *Scan:
 		kept := p.kept(r.Cols)
 		r.Cols, r.Fields = pick(r.Cols, kept), pick(r.Fields, kept)
+	case *Reveal:
+		kept := p.kept(r.Cols)
+		r.Cols, r.Fields = pick(r.Cols, kept), pick(r.Fields, kept)
 	case *Table:
 		r.Cols = pick(r.Cols, p.kept(r.Columns()))
 	case *Select:

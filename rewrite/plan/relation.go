@@ -30,6 +30,14 @@ func NewScan(dataset *catalog.Dataset, fields []*catalog.Column, raw bool) *Scan
 	return scan
 }
 
+// Reveal reads a node or a reveal. The measure pass replaces each with a query on Scans.
+type Reveal struct {
+	Of *catalog.Reveal
+	// Cols read Fields, one for one.
+	Cols   []*Column
+	Fields []*catalog.Field
+}
+
 // Table reads a warehouse's table. Only the secure pass makes one.
 type Table struct {
 	Name physical.Table
@@ -147,6 +155,9 @@ type CTEScan struct {
 
 // Columns implements Relation.
 func (s *Scan) Columns() []*Column { return s.Cols }
+
+// Columns implements Relation.
+func (r *Reveal) Columns() []*Column { return r.Cols }
 
 // Columns implements Relation.
 func (t *Table) Columns() []*Column {

@@ -39,7 +39,7 @@ func Operands(e Expr, visit func(*Expr)) {
 // Expressions calls visit with the place of each expression that r itself holds.
 func Expressions(r Relation, visit func(*Expr)) {
 	switch r := r.(type) {
-	case *Scan, *Table, *SetOp, *CTEScan:
+	case *Scan, *Reveal, *Table, *SetOp, *CTEScan:
 	case *Select:
 		optional(&r.Where, visit)
 		eachOutput(r.Outputs, visit)
