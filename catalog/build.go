@@ -9,8 +9,8 @@ import (
 	"portico/internal/physical"
 )
 
-// maxColumns is PostgreSQL's limit for a table.
-const maxColumns = 1600
+// MaxColumns is PostgreSQL's limit for a table.
+const MaxColumns = 1600
 
 var lastVersion atomic.Uint64
 
@@ -92,8 +92,8 @@ func (b *builder) addDeployments() {
 		d := &Deployment{Name: declared.Name.Text, Mappings: map[*Dataset]*Mapping{}}
 		b.deployments.declare(declared.Name, d)
 		b.checkDatabasePart("deployment", declared.Name)
-		if database := w.Database(d); len(database) > maxNameBytes && max(len(w.Name), len(d.Name)) <= maxNameBytes {
-			b.mistake(declared.Name, "the database name %q is longer than %d bytes", database, maxNameBytes)
+		if database := w.Database(d); len(database) > MaxNameBytes && max(len(w.Name), len(d.Name)) <= MaxNameBytes {
+			b.mistake(declared.Name, "the database name %q is longer than %d bytes", database, MaxNameBytes)
 		}
 		w.Deployments = append(w.Deployments, d)
 		if declared.Default && w.Default != nil {
@@ -132,8 +132,8 @@ func (b *builder) addDatasets() {
 }
 
 func (b *builder) addColumns(d *Dataset, declared config.Dataset) {
-	if len(declared.Columns) > maxColumns {
-		b.mistake(declared.Name, "a dataset can have at most %d columns", maxColumns)
+	if len(declared.Columns) > MaxColumns {
+		b.mistake(declared.Name, "a dataset can have at most %d columns", MaxColumns)
 	}
 	columns := newScope[*Column](b, "column")
 	for _, c := range declared.Columns {

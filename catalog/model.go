@@ -66,8 +66,8 @@ func (b *builder) addNode(declared config.Node) {
 }
 
 func (b *builder) addRelation(name config.Name, reveal *Reveal) {
-	if len(reveal.Columns) > maxColumns {
-		b.mistake(name, "a node or reveal can have at most %d fields", maxColumns)
+	if len(reveal.Columns) > MaxColumns {
+		b.mistake(name, "a node or reveal can have at most %d fields", MaxColumns)
 	}
 	b.model.declare(name, reveal)
 	b.workspace.Reveals = append(b.workspace.Reveals, reveal)

@@ -8,8 +8,8 @@ import (
 )
 
 const (
-	// maxNameBytes is where PostgreSQL and its clients cut a name short.
-	maxNameBytes = 63
+	// MaxNameBytes is where PostgreSQL and its clients cut a name short.
+	MaxNameBytes = 63
 	// maxAdvised bounds the searches for a near name, each of which reads all the known ones.
 	maxAdvised = 200
 )
@@ -59,13 +59,19 @@ func (b *builder) unknown(kind string, name config.Name, known func() []string) 
 	b.mistake(name, "unknown %s %q%s", kind, name.Text, advice)
 }
 
+// IsValidName reports whether a project can give something this name.
+func IsValidName(text string) bool {
+	return len(text) <= MaxNameBytes && text != wildcard && strings.TrimSpace(text) == text && !strings.ContainsFunc(text, unicode.IsControl)
+}
+
 func (b *builder) checkName(kind string, name config.Name) {
 	switch text := name.Text; {
-	case len(text) > maxNameBytes:
-		b.mistake(name, "a %s's name can be at most %d bytes long", kind, maxNameBytes)
+	case IsValidName(text):
+	case len(text) > MaxNameBytes:
+		b.mistake(name, "a %s's name can be at most %d bytes long", kind, MaxNameBytes)
 	case text == wildcard:
 		b.mistake(name, "a %s cannot be named %q", kind, wildcard)
-	case strings.TrimSpace(text) != text || strings.ContainsFunc(text, unicode.IsControl):
+	default:
 		b.mistake(name, "%s name %q has a control character, or a space at one end", kind, text)
 	}
 }

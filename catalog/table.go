@@ -68,8 +68,8 @@ func (b *builder) identifiers(c *Connection, name config.Name) []string {
 		}
 		quoted, bare := strings.ReplaceAll(match[1], `""`, `"`), match[2]
 		if c.Type == config.Postgres {
-			if bare = foldCase(bare); len(quoted+bare) > maxNameBytes {
-				b.mistake(name, "a name in PostgreSQL can be at most %d bytes long", maxNameBytes)
+			if bare = foldCase(bare); len(quoted+bare) > MaxNameBytes {
+				b.mistake(name, "a name in PostgreSQL can be at most %d bytes long", MaxNameBytes)
 			}
 		}
 		parts, rest, more = append(parts, quoted+bare), rest[len(match[0]):], match[3] == "."

@@ -42,7 +42,7 @@ type knownShape struct {
 
 func newWarehouse(connection *catalog.Connection) *warehouse {
 	w := &warehouse{name: connection.Name, settings: connection.Settings}
-	if driver, err := open(connection.Settings); err == nil {
+	if driver, err := OpenWarehouse(connection.Settings); err == nil {
 		w.driver = driver
 	} else {
 		w.failure = &drivers.Error{Code: pgerrcode.SQLClientUnableToEstablishSQLConnection, Err: err}
@@ -50,7 +50,8 @@ func newWarehouse(connection *catalog.Connection) *warehouse {
 	return w
 }
 
-func open(settings config.Connection) (drivers.Warehouse, error) {
+// OpenWarehouse gives a pool of the caller's own.
+func OpenWarehouse(settings config.Connection) (drivers.Warehouse, error) {
 	switch settings.Type {
 	case config.Postgres:
 		return postgres.Open(postgres.Options{URL: settings.URL, PoolSize: settings.PoolSize})
