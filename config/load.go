@@ -21,7 +21,7 @@ const MainFile = "portico.yaml"
 
 const maxFileBytes = 64 << 20
 
-// Load reads the project in a folder, with the process's environment.
+// Load reads the project in a folder, with the process's environment and then the folder's EnvFile.
 // If the error is Mistakes, the project holds what could be read, so that catalog.Build can list the rest.
 func Load(dir string) (*Project, error) {
 	absolute, err := filepath.Abs(dir)
@@ -33,7 +33,9 @@ func Load(dir string) (*Project, error) {
 	} else if !info.IsDir() {
 		return nil, fmt.Errorf("%s is a file; give the project's folder", dir)
 	}
-	return (&loader{fsys: os.DirFS(absolute), dir: absolute, lookup: os.LookupEnv}).load()
+	l := &loader{fsys: os.DirFS(absolute), dir: absolute}
+	l.lookup = l.environment()
+	return l.load()
 }
 
 // LoadFS is Load for a project that is not a folder on disk, with lookup as its environment.
@@ -50,7 +52,7 @@ type loader struct {
 }
 
 func (l *loader) load() (*Project, error) {
-	l.project, l.digest = &Project{}, sha256.New()
+	l.project, l.digest = &Project{endings: map[string]ending{}}, sha256.New()
 	tree := Walk(l.fsys)
 	for name, err := range tree.Unreadable {
 		l.lose(Position{name, 1, 1}, "%v", cause(err))
@@ -79,7 +81,7 @@ func (l *loader) decode(name string) {
 		loader: l, file: &file{name, strings.Split(lineEnds.Replace(text), "\n")},
 		anchors: map[string]*node{}, meant: map[*node]string{},
 	}
-	l.project.EndsMidLine = l.project.EndsMidLine || d.file.lines[len(d.file.lines)-1] != ""
+	l.noteEnding(name, text)
 	before, empty := len(l.project.Mistakes), true
 	for _, document := range d.file.documents(isModelFile(name)) {
 		root := d.parse(document)
@@ -97,10 +99,16 @@ func (l *loader) decode(name string) {
 	}
 }
 
-// read gives the text of a project file or a script, and adds it to the digest. Its errors leave out the name.
+// read gives the text of a project file or a script, and lists it among the project's files.
 func (l *loader) read(name string) (string, error) {
-	fsys, name := l.fsys, path.Clean(filepath.ToSlash(name))
+	name = path.Clean(filepath.ToSlash(name))
 	l.project.Files = append(l.project.Files, name)
+	return l.text(name)
+}
+
+// text reads a file and adds it to the digest. Its errors leave out the name.
+func (l *loader) text(name string) (string, error) {
+	fsys := l.fsys
 	if l.dir != "" && !fs.ValidPath(name) { // a script outside the project's folder
 		if !filepath.IsAbs(name) {
 			name = filepath.Join(l.dir, name)

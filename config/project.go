@@ -30,14 +30,14 @@ type Project struct {
 
 	// Files are the project's files and init scripts, as paths from the project's folder.
 	Files []string
-	// Digest differs between two loads if the names or bytes of Files do.
+	// Digest differs between two loads if the names or bytes of Files do, or those of an EnvFile that was needed.
 	Digest [32]byte
-	// EndsMidLine says that a file's last line has no end, as when the file is cut short.
-	EndsMidLine bool
 	// Mistakes are those found while reading. A project that has any never builds.
 	Mistakes Mistakes
 	// Partial says that a mistake may have hidden declarations, so a name that is not found proves nothing.
 	Partial bool
+
+	endings map[string]ending
 }
 
 // Deployment is an environment.

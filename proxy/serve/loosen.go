@@ -12,10 +12,38 @@ type restriction struct{ kind, relation, column, sql string }
 // loosens reports whether next lacks one of current's restrictions, or exempts another role from it.
 // SQL that changed counts as loosened: a filter cut short can still parse.
 func loosens(current, next *catalog.Workspace) bool {
+	if exposesMore(current, next) {
+		return true
+	}
 	kept := restrictions(next)
 	for r, exemptions := range restrictions(current) {
 		for _, was := range exemptions {
 			if !slices.ContainsFunc(kept[r], func(now []string) bool { return isSubset(now, was) }) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// exposesMore reports whether next has a new column, whose policies may be still to come,
+// or has lost a mapping, so that the dataset's fallback serves in its place.
+func exposesMore(current, next *catalog.Workspace) bool {
+	had := map[[2]string]bool{}
+	for _, dataset := range current.Datasets {
+		for _, column := range dataset.Columns {
+			had[[2]string{dataset.Name, column.Name}] = true
+		}
+	}
+	for _, dataset := range next.Datasets {
+		if slices.ContainsFunc(dataset.Columns, func(c *catalog.Column) bool { return !had[[2]string{dataset.Name, c.Name}] }) {
+			return true
+		}
+		for _, now := range next.Deployments {
+			wasMapped := func(was *catalog.Deployment) bool {
+				return was.Name == now.Name && was.Mappings[current.Dataset(dataset.Name)] != nil
+			}
+			if dataset.Fallback != nil && now.Mappings[dataset] == nil && slices.ContainsFunc(current.Deployments, wasMapped) {
 				return true
 			}
 		}

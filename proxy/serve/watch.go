@@ -132,9 +132,9 @@ func (w *watcher) reload(publish func(*catalog.Workspace)) {
 	w.said = ""
 	switch digest := next.project.Digest; {
 	case digest == w.current.project.Digest:
-	case digest != w.held && (next.project.EndsMidLine || loosens(w.current.workspace, next.workspace)):
+	case digest != w.held && (next.project.LooksCutShort(w.current.project) || loosens(w.current.workspace, next.workspace)):
 		w.held, w.due = digest, time.Now().Add(w.pace.hold)
-		w.log.Info("holding a version that loosens a policy or ends mid-line, in case it is half written", "for", w.pace.hold)
+		w.log.Info("holding a version that loosens a policy or looks cut short, in case it is half written", "for", w.pace.hold)
 	default:
 		w.current = next
 		publish(next.workspace)
@@ -180,7 +180,7 @@ func (w *watcher) look() (stamp string, files []string) {
 	}
 	var text strings.Builder
 	fmt.Fprintln(&text, tree.Unreadable)
-	for _, name := range slices.Compact(slices.Sorted(slices.Values(append(tree.Files, w.scripts...)))) {
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(tree.Files, w.scripts, []string{config.EnvFile})))) {
 		if !filepath.IsAbs(name) {
 			name = filepath.Join(w.dir, name)
 		}
