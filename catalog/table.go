@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"portico/config"
+	"portico/internal/builtin"
 	"portico/internal/physical"
 )
 
@@ -85,4 +86,15 @@ func foldCase(name string) string {
 		}
 		return r
 	}, name)
+}
+
+// TableName is the mapping's table as a project would write it.
+func (m *Mapping) TableName() string {
+	var parts []string
+	for _, part := range []string{m.Table.Database, m.Table.Schema, m.Table.Name} {
+		if part != "" {
+			parts = append(parts, builtin.QuoteIdent(part))
+		}
+	}
+	return strings.Join(parts, ".")
 }
