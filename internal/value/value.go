@@ -77,6 +77,12 @@ type Env struct {
 	Objects ObjectNames
 }
 
+// InUTC reports whether the zone goes by one of UTC's names.
+func (e *Env) InUTC() bool {
+	name := e.Zone.String()
+	return name == "UTC" || name == "Etc/UTC" || name == "GMT"
+}
+
 // ObjectNames translates between the OID and the name of a regclass, regtype and so on, for one user.
 type ObjectNames interface {
 	OID(kind *types.Type, name string) (int64, error)

@@ -52,6 +52,8 @@ func (d *duckdb) stored(sql string, c plan.TableColumn) string {
 		sql, actual = cast(sql, "VARCHAR"), types.Text.Plain()
 	case actual.Type == nil || digits.IsNumeric(declared.Type) && actual.Type == declared.Type && actual.Mod < 0:
 		return d.represented(sql, c.Column)
+	case actual.Type != declared.Type && isMoment(actual.Type) && isMoment(declared.Type): // in UTC, or the session's zone could shift a policy
+		sql, actual = cast(sql, DuckDBType(declared)), declared.Plain()
 	}
 	if c.Physical.LooseEquality && actual.Type == types.Text {
 		sql = infix(sql, "COLLATE", `"binary"`)

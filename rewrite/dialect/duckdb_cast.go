@@ -1,8 +1,6 @@
 package dialect
 
 import (
-	"time"
-
 	"portico/internal/types"
 	"portico/internal/value"
 	"portico/rewrite/digits"
@@ -10,10 +8,7 @@ import (
 )
 
 // inUTC says that DuckDB, whose zone is always UTC, converts timestamps as the session would.
-func (d *duckdb) inUTC() bool {
-	zone := d.folder.Env.Zone
-	return zone == time.UTC || zone.String() == "UTC" || zone.String() == "Etc/UTC" || zone.String() == "GMT"
-}
+func (d *duckdb) inUTC() bool { return d.folder.Env.InUTC() }
 
 // mixesZones reports whether comparing the two types needs a zone that DuckDB does not have.
 func (d *duckdb) mixesZones(pair ...*types.Type) bool {

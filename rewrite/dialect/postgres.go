@@ -34,6 +34,12 @@ func (p *postgres) table(t physical.Table) string {
 
 // stored always casts: that is free if the type is right, and stays right if the table changes.
 func (p *postgres) stored(sql string, c plan.TableColumn) string {
+	switch from, to := c.Physical.Type.Type, c.Column.Type.Type; { // in UTC, or the session's zone could shift a policy
+	case from == types.TimestampTZ && isMoment(to) && to != from:
+		sql = call("pg_catalog.timezone", "'UTC'", cast(sql, "timestamptz"))
+	case to == types.TimestampTZ && isMoment(from) && to != from:
+		sql = call("pg_catalog.timezone", "'UTC'", cast(sql, "timestamp"))
+	}
 	sql = cast(sql, c.Column.Type.String())
 	if c.Physical.LooseEquality && c.Column.Type.Collatable {
 		return infix(sql, "COLLATE", `"default"`)
