@@ -29,8 +29,8 @@ type Connection struct {
 	PoolSize int  `key:"pool_size" doc:"The most connections open to the warehouse at once."`
 	Database Name `key:"database" doc:"The database of tables whose names leave it out."`
 	Schema   Name `key:"schema" doc:"The schema of tables whose names leave it out."`
-	// Dir is the project's folder, for the files that Init names. It is empty for a project that is not on disk.
-	Dir string
+	// Dir is absolute for a project that is on disk.
+	Dir string `key:"dir" doc:"duckdb: the folder in which path, and the files that init scripts read, are found. The project's unless set."`
 }
 
 // Script is a file of SQL: its name as the project gives it, and its text when the project was loaded.
@@ -46,7 +46,7 @@ func (c Connection) Equal(other Connection) bool {
 }
 
 var (
-	keysOfType = map[string][]string{Postgres: {"url"}, DuckDB: {"path", "init", "memory_limit"}}
+	keysOfType = map[string][]string{Postgres: {"url"}, DuckDB: {"path", "init", "memory_limit", "dir"}}
 	memorySize = regexp.MustCompile(`(?i)^\d+(\.\d+)? ?[KMGT]i?B$`)
 )
 
@@ -70,11 +70,13 @@ func (c *Connection) finish(d *decoder, n *node) {
 	if c.PoolSize > maxPoolSize {
 		d.mistake(n.place("pool_size"), "pool_size must be at most %d", maxPoolSize)
 	}
-	c.Dir = d.dir
+	if !filepath.IsAbs(c.Dir) {
+		c.Dir = filepath.Join(d.dir, c.Dir)
+	}
 	if c.Path == ":memory:" {
 		c.Path = ""
 	} else if c.Path != "" && !filepath.IsAbs(c.Path) {
-		c.Path = filepath.Join(d.dir, c.Path)
+		c.Path = filepath.Join(c.Dir, c.Path)
 	}
 }
 

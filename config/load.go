@@ -49,6 +49,10 @@ type loader struct {
 	lookup  func(name string) (string, bool)
 	project *Project
 	digest  hash.Hash
+	// texts stands in for fsys in a project that is assembled from parts.
+	texts map[string]string
+	// typed is nil unless the project is to be split into parts.
+	typed *typed
 }
 
 func (l *loader) load() (*Project, error) {
@@ -93,6 +97,7 @@ func (l *loader) decode(name string) {
 		} else {
 			d.document(root, l.project)
 		}
+		l.typed.keep(name, text, root)
 	}
 	if empty && len(l.project.Mistakes) == before { // as it is midway through being saved
 		l.lose(Position{name, 1, 1}, "the file is empty; delete it if it is not needed")
@@ -109,6 +114,11 @@ func (l *loader) read(name string) (string, error) {
 // text reads a file and adds it to the digest. Its errors leave out the name.
 func (l *loader) text(name string) (string, error) {
 	fsys := l.fsys
+	if text, ok := l.texts[name]; ok {
+		return text, nil
+	} else if fsys == nil {
+		return "", fs.ErrNotExist
+	}
 	if l.dir != "" && !fs.ValidPath(name) { // a script outside the project's folder
 		if !filepath.IsAbs(name) {
 			name = filepath.Join(l.dir, name)
