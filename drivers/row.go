@@ -96,6 +96,11 @@ func Collect(ctx context.Context, querier Querier, request *Request) ([][]string
 	if err != nil {
 		return nil, err
 	}
+	return ReadAll(rows)
+}
+
+// ReadAll is Collect for a statement that has started. It closes the rows.
+func ReadAll(rows Rows) ([][]string, error) {
 	defer rows.Close()
 	var table [][]string
 	for {

@@ -29,12 +29,16 @@ type Engine struct {
 type version struct {
 	workspace  *catalog.Workspace
 	warehouses map[*catalog.Connection]*warehouse
+
+	validations *catalog.Validations
+	// superseded closes when the next version is published.
+	superseded chan struct{}
 }
 
 // New opens nothing until a statement needs it.
 func New(workspace *catalog.Workspace, log *slog.Logger) *Engine {
 	e := &Engine{log: log, plans: newPlanCache(), local: newLocal()}
-	e.current.Store(&version{})
+	e.current.Store(&version{superseded: make(chan struct{})})
 	e.Publish(workspace)
 	return e
 }
@@ -47,7 +51,8 @@ func (e *Engine) Publish(workspace *catalog.Workspace) {
 	for _, w := range e.current.Load().warehouses {
 		unused = append(unused, w)
 	}
-	next := &version{workspace, map[*catalog.Connection]*warehouse{}}
+	next := &version{workspace: workspace, warehouses: map[*catalog.Connection]*warehouse{}}
+	next.validations, next.superseded = &catalog.Validations{}, make(chan struct{})
 	for _, connection := range workspace.Connections {
 		same := func(w *warehouse) bool { return w.name == connection.Name && w.settings.Equal(connection.Settings) }
 		if i := slices.IndexFunc(unused, same); i >= 0 {
@@ -57,7 +62,7 @@ func (e *Engine) Publish(workspace *catalog.Workspace) {
 			next.warehouses[connection] = newWarehouse(connection)
 		}
 	}
-	e.current.Store(next)
+	close(e.current.Swap(next).superseded)
 	e.plans.InvalidateAll()
 	for _, w := range unused {
 		e.retiring.Go(w.close)
