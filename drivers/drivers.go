@@ -8,6 +8,7 @@ import (
 
 	"portico/internal/builtin"
 	"portico/internal/physical"
+	"portico/internal/sqlerr"
 	"portico/internal/types"
 	"portico/internal/value"
 )
@@ -86,6 +87,14 @@ type Error struct {
 	// Code is the SQLSTATE that PostgreSQL would give.
 	Code string
 	Err  error
+}
+
+// Code is the SQLSTATE of a warehouse's error, or of one of Portico's own.
+func Code(err error) string {
+	if e, ok := errors.AsType[*Error](err); ok {
+		return e.Code
+	}
+	return sqlerr.Code(err)
 }
 
 func (e *Error) Error() string { return e.Err.Error() }

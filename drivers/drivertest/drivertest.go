@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"portico/drivers"
-	"portico/internal/sqlerr"
 	"portico/internal/types"
 	"portico/internal/value"
 )
@@ -57,14 +56,6 @@ func Request(sql string, columns ...*types.Type) *drivers.Request {
 	return request
 }
 
-// Code is the SQLSTATE of either kind of error.
-func Code(err error) string {
-	if e, ok := errors.AsType[*drivers.Error](err); ok {
-		return e.Code
-	}
-	return sqlerr.Code(err)
-}
-
 // Want checks a request's cells, row after row. NULL is empty.
 func Want(t testing.TB, q drivers.Querier, request *drivers.Request, cells ...string) {
 	t.Helper()
@@ -78,8 +69,8 @@ func Want(t testing.TB, q drivers.Querier, request *drivers.Request, cells ...st
 func WantError(t testing.TB, q drivers.Querier, request *drivers.Request, code string) error {
 	t.Helper()
 	_, err := drivers.Collect(t.Context(), q, request)
-	if Code(err) != code {
-		t.Errorf("%s: got %q, %v; want %s", request.SQL, Code(err), err, code)
+	if drivers.Code(err) != code {
+		t.Errorf("%s: got %q, %v; want %s", request.SQL, drivers.Code(err), err, code)
 	}
 	return err
 }

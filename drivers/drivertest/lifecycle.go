@@ -47,10 +47,10 @@ func (s Subject) testErrors(t *testing.T) {
 	Want(t, w, Request("SELECT 1 WHERE false", types.Int4))
 
 	rows := Must(w.Query(t.Context(), Request("SELECT 1 % (i - 2999999), repeat('x', 20) FROM "+numbers(3000), types.Int8, types.Text)))(t)
-	if n, err := Count(rows); n == 0 || Code(err) != pgerrcode.DivisionByZero {
+	if n, err := Count(rows); n == 0 || drivers.Code(err) != pgerrcode.DivisionByZero {
 		t.Errorf("got %d rows and %v; want some rows and a division by zero", n, err)
 	}
-	if _, err := rows.Next(); Code(err) != pgerrcode.DivisionByZero {
+	if _, err := rows.Next(); drivers.Code(err) != pgerrcode.DivisionByZero {
 		t.Errorf("after the failure, Next gives %v", err)
 	}
 	wantWorking(t, w)
@@ -154,7 +154,7 @@ func (s Subject) testPoolWait(t *testing.T) {
 	w, _ := s.Open(t, 1, 100*time.Millisecond)
 	held := Must(w.Query(t.Context(), endless))(t)
 	_ = WantError(t, w, Request("SELECT 1", types.Int4), pgerrcode.TooManyConnections)
-	if _, err := w.Begin(t.Context(), drivers.RepeatableRead); Code(err) != pgerrcode.TooManyConnections {
+	if _, err := w.Begin(t.Context(), drivers.RepeatableRead); drivers.Code(err) != pgerrcode.TooManyConnections {
 		t.Errorf("Begin gives %v", err)
 	}
 	if err := runFor(t, w, silent, time.Millisecond); !errors.Is(err, errImpatient) {
@@ -178,7 +178,7 @@ func (s Subject) testSnapshotHoldsStill(t *testing.T) {
 	Want(t, w, total, "2")
 	// A warehouse without savepoints may have to give the snapshot up here, but must not move it.
 	_ = WantError(t, snapshot, lateFailure, pgerrcode.DivisionByZero)
-	if got, err := drivers.Collect(t.Context(), snapshot, total); Code(err) != pgerrcode.SerializationFailure && (err != nil || got[0][0] != "1") {
+	if got, err := drivers.Collect(t.Context(), snapshot, total); drivers.Code(err) != pgerrcode.SerializationFailure && (err != nil || got[0][0] != "1") {
 		t.Errorf("after a failure the snapshot gives %v, %v", got, err)
 	}
 }

@@ -143,8 +143,8 @@ func (s Subject) testDescribe(t *testing.T) {
 		}
 	}
 	for _, table := range []physical.Table{{Name: "absent"}, {Schema: "absent", Name: "plain"}, {Database: "absent", Name: "plain"}} {
-		if _, err := w.Describe(t.Context(), table); Code(err) != pgerrcode.UndefinedTable {
-			t.Errorf("%v: got %q, %v", table, Code(err), err)
+		if _, err := w.Describe(t.Context(), table); drivers.Code(err) != pgerrcode.UndefinedTable {
+			t.Errorf("%v: got %q, %v", table, drivers.Code(err), err)
 		}
 	}
 }

@@ -70,7 +70,7 @@ func TestNamesResolveAsInTheFileWhichNeverChanges(t *testing.T) {
 			}
 		}
 		for _, name := range []string{"u", "extra.parquet"} {
-			if _, err := w.Describe(t.Context(), physical.Table{Name: name}); drivertest.Code(err) != pgerrcode.UndefinedTable {
+			if _, err := w.Describe(t.Context(), physical.Table{Name: name}); drivers.Code(err) != pgerrcode.UndefinedTable {
 				t.Errorf("%s: %v", name, err)
 			}
 		}
@@ -133,7 +133,7 @@ func TestSettingsArePinnedAndLocked(t *testing.T) {
 	if err := w.Exec(t.Context(), "SET TimeZone = 'Asia/Tokyo'"); err == nil {
 		t.Error("the configuration is not locked")
 	}
-	if _, err := w.Begin(t.Context(), drivers.Serializable); drivertest.Code(err) != pgerrcode.FeatureNotSupported {
+	if _, err := w.Begin(t.Context(), drivers.Serializable); drivers.Code(err) != pgerrcode.FeatureNotSupported {
 		t.Errorf("a serializable snapshot gives %v", err)
 	}
 }

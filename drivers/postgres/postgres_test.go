@@ -183,7 +183,7 @@ func TestACutResultNeverLooksWhole(t *testing.T) {
 		switch got, err := drivers.Collect(t.Context(), w, request); {
 		case err == nil && len(got) == 3:
 			retried++
-		case drivertest.Code(err) == pgerrcode.ConnectionFailure:
+		case drivers.Code(err) == pgerrcode.ConnectionFailure:
 			failed++
 		default:
 			t.Errorf("cut at %d: got %v, %v", cut, got, err)
