@@ -33,7 +33,7 @@ func main() {
 			return nil
 		},
 	}
-	root.AddCommand(demoCommand(), checkCommand(), serveCommand(), compileCommand())
+	root.AddCommand(demoCommand(), initCommand(), validateCommand(), checkCommand(), serveCommand(), compileCommand())
 	if command, err := root.ExecuteContextC(ctx); err != nil {
 		fmt.Fprintln(os.Stderr, describe(err, command.Flags().Args()))
 		os.Exit(1)
