@@ -17,6 +17,7 @@ import (
 type Engine struct {
 	log     *slog.Logger
 	current atomic.Pointer[version]
+	expiry  atomic.Pointer[expiry]
 	plans   *planCache
 	local   *local
 
@@ -65,6 +66,7 @@ func (e *Engine) Publish(workspace *catalog.Workspace) {
 	close(e.current.Swap(next).superseded)
 	e.plans.InvalidateAll()
 	for _, w := range unused {
+		w.retired.Store(true)
 		e.retiring.Go(w.close)
 	}
 }

@@ -6,6 +6,8 @@ import (
 
 	"github.com/jackc/pgerrcode"
 
+	"portico/catalog"
+	"portico/internal/physical"
 	"portico/internal/sqlerr"
 	"portico/internal/types"
 	"portico/internal/value"
@@ -13,6 +15,7 @@ import (
 	"portico/rewrite/bind"
 	"portico/rewrite/dialect"
 	"portico/rewrite/parse"
+	"portico/rewrite/secure"
 )
 
 // maxLifted keeps long lists out of the parameters, of which a warehouse takes only so many.
@@ -99,6 +102,9 @@ func (e *Engine) prepareShape(c *Caller, s scope, text string, shape parse.Shape
 // Refresh returns p itself if it still holds for the caller's workspace version and settings. Otherwise
 // it compiles it anew, and fails with 0A000 if the result's columns changed. Call it at Describe, Bind and Execute.
 func (e *Engine) Refresh(c *Caller, p *Prepared) (*Prepared, error) {
+	if err := e.Expired(); err != nil {
+		return nil, err
+	}
 	s := e.scope(c)
 	if s == p.compiled.scope {
 		return p, nil
@@ -117,6 +123,9 @@ func (e *Engine) Refresh(c *Caller, p *Prepared) (*Prepared, error) {
 // Check fails with 42501 if a new version changed what the caller may see through p.
 // It is cheap; call it before each further fetch from an open portal or cursor.
 func (e *Engine) Check(c *Caller, p *Prepared) error {
+	if err := e.Expired(); err != nil {
+		return err
+	}
 	opened, current := p.compiled, e.current.Load()
 	if current == opened.scope.version || current == opened.equalIn.Load() {
 		return nil
@@ -129,9 +138,20 @@ func (e *Engine) Check(c *Caller, p *Prepared) error {
 	return nil
 }
 
-// fingerprint is equal for two compilations that read the same rows, and empty for one that fails.
+// fingerprint is equal for two compilations that read the same rows of the same datasets, wherever those are
+// mapped to, and empty for one that fails.
 func (e *Engine) fingerprint(c *Caller, s scope, source rewrite.Source) string {
-	result, err := e.compile(c, s, source, asDeclared, true)
+	env, deployment, err := e.bindEnv(c, s)
+	if err != nil {
+		return ""
+	}
+	logical := &catalog.Deployment{Name: deployment.Name, Mappings: map[*catalog.Dataset]*catalog.Mapping{}}
+	for _, dataset := range env.View.Workspace.Datasets {
+		if mapping := env.View.Resolve(deployment, dataset); mapping != nil {
+			logical.Mappings[dataset] = &catalog.Mapping{Connection: mapping.Connection, Table: physical.Table{Name: dataset.Name}}
+		}
+	}
+	result, err := rewrite.Compile(source, env, secure.Context{Deployment: logical, Shape: asDeclared, Cautious: true})
 	if err != nil {
 		return ""
 	}
@@ -139,5 +159,5 @@ func (e *Engine) fingerprint(c *Caller, s scope, source rewrite.Source) string {
 	if err != nil {
 		return ""
 	}
-	return fmt.Sprintf("%p %s", result.warehouse, statement.SQL)
+	return statement.SQL
 }

@@ -4,6 +4,8 @@ import (
 	"context"
 	"slices"
 
+	"github.com/jackc/pgerrcode"
+
 	"portico/drivers"
 	"portico/internal/sqlerr"
 	"portico/rewrite/secure"
@@ -40,6 +42,8 @@ func (t *Transaction) querier(ctx context.Context, c *compiled) (drivers.Querier
 			return nil, err
 		}
 		t.warehouse, t.snapshot = c.warehouse, snapshot
+	case t.warehouse != c.warehouse && t.warehouse.retired.Load():
+		return nil, sqlerr.New(pgerrcode.SerializationFailure, "could not keep the transaction's snapshot, because its connection was replaced")
 	case t.warehouse != c.warehouse:
 		return nil, sqlerr.Unsupported("isolation level %s across two warehouses", t.level)
 	}

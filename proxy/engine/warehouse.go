@@ -30,6 +30,8 @@ type warehouse struct {
 	driver  drivers.Warehouse
 	failure error
 	shapes  sync.Map // physical.Table to *knownShape
+	// retired is set once a version without it is current, before its driver is closed.
+	retired atomic.Bool
 }
 
 type knownShape struct {
