@@ -5,7 +5,7 @@ import "strconv"
 // Assemble makes a project of parts, in their order, under the rules of the file format.
 // A mistake in an entry has the entry's Label for a file name.
 func Assemble(workspace string, parts []Part) *Project {
-	l := &loader{project: &Project{}, texts: map[string]string{}}
+	l := &loader{project: &Project{endings: map[string]ending{}}, texts: map[string]string{}}
 	for _, p := range parts {
 		if p.IsFile() {
 			l.texts[p.Name] = p.Body

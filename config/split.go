@@ -14,8 +14,14 @@ import (
 
 // Split loads a project as Load does and, if it has no mistakes, takes it apart. The parts have no Variables.
 // dir is the absolute path of fsys, or empty if the files will not stay on disk.
-func Split(fsys fs.FS, dir string, lookup func(name string) (string, bool)) (*Project, []Part, error) {
-	l := &loader{fsys: fsys, dir: dir, lookup: lookup, typed: &typed{models: map[string]string{}}}
+// Each variable that is looked up passes through vet, which gives the answer.
+func Split(fsys fs.FS, dir string, vet func(name, value string, set bool) (string, bool)) (*Project, []Part, error) {
+	l := &loader{fsys: fsys, dir: dir, typed: &typed{models: map[string]string{}}}
+	lookup := l.environment()
+	l.lookup = func(name string) (string, bool) {
+		value, set := lookup(name)
+		return vet(name, value, set)
+	}
 	if project, err := l.load(); err != nil {
 		return project, nil, err
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"slices"
 
 	"portico/config"
@@ -12,8 +13,6 @@ import (
 // ApplyOptions adjust Apply.
 type ApplyOptions struct {
 	Author, Message string
-	// Lookup is the environment.
-	Lookup func(name string) (string, bool)
 	// Seen is a version whose edits, and those before it, may be overwritten.
 	Seen   int64
 	DryRun bool
@@ -26,8 +25,8 @@ func (s *Store) Apply(ctx context.Context, source *Source, options ApplyOptions)
 	if err != nil {
 		return Outcome{}, err
 	}
-	env := newEnvironment(options.Lookup)
-	project, parts, _ := config.Split(source.files, source.dir, env.get) // the check repeats the mistakes
+	env := newEnvironment()
+	project, parts, _ := config.Split(source.files, source.dir, env.vet) // the check repeats the mistakes
 	workspace := project.Workspace.Text
 	if len(env.unset) > 0 {
 		stored, err := s.read(ctx, workspace, Newest)
@@ -35,12 +34,12 @@ func (s *Store) Apply(ctx context.Context, source *Source, options ApplyOptions)
 			return Outcome{}, err
 		}
 		env.borrow(stored.objects)
-		project, parts, _ = config.Split(source.files, source.dir, env.get)
+		project, parts, _ = config.Split(source.files, source.dir, env.vet)
 	}
 	if err := s.check(project); err != nil {
 		return Outcome{}, err
 	}
-	return s.perform(ctx, edit{
+	outcome, err := s.perform(ctx, edit{
 		workspace: workspace, creates: true, dryRun: options.DryRun, sources: source.names,
 		note: Note{options.Author, cmp.Or(options.Message, "apply "+source.label), source.commit},
 		next: func(head snapshot) (objects, error) {
@@ -60,6 +59,8 @@ func (s *Store) Apply(ctx context.Context, source *Source, options ApplyOptions)
 			return next, s.guardEdits(ctx, head, next, max(options.Seen, min(seen, versionAmong(before, head.ID))))
 		},
 	})
+	outcome.Unset = slices.Sorted(maps.Keys(env.unset))
+	return outcome, err
 }
 
 func versionAmong(heads []Head, id string) int64 {

@@ -18,6 +18,8 @@ type Outcome struct {
 	// Head is the new version. If there are no changes, it is the one that was there.
 	Head
 	Changes []Change
+	// Unset are the variables that an applied project lacked, whose stored values were kept.
+	Unset []string
 }
 
 // edit is a way to make a workspace's next version.
@@ -56,7 +58,7 @@ func (s *Store) attempt(ctx context.Context, e edit) (Outcome, error) {
 	if err != nil {
 		return Outcome{}, err
 	}
-	outcome := Outcome{head.Head, changesBetween(head.objects, next)}
+	outcome := Outcome{Head: head.Head, Changes: changesBetween(head.objects, next)}
 	if len(outcome.Changes) > 0 {
 		if err := s.verify(e.workspace, next); err != nil {
 			return Outcome{}, err
@@ -64,7 +66,8 @@ func (s *Store) attempt(ctx context.Context, e edit) (Outcome, error) {
 		outcome.ID, outcome.Version = cmp.Or(head.ID, rand.Text()), head.Version+1
 	}
 	if e.dryRun {
-		return outcome, nil
+		_, _, err := s.sealingKey(ctx, s.session, outcome, head.wrapped)
+		return outcome, err
 	}
 	return outcome, s.writing(ctx, func(tx session) error {
 		now, err := readHead(ctx, tx, e.workspace)
@@ -115,13 +118,11 @@ func Explain(err error) error {
 	return errors.New(strings.Join(lines, "\n"))
 }
 
-func (s *Store) save(ctx context.Context, tx session, outcome Outcome, note Note, wrapped string) (err error) {
+func (s *Store) save(ctx context.Context, tx session, outcome Outcome, note Note, wrapped string) error {
 	workspace := outcome.Workspace
-	var d dataKey
-	if slices.ContainsFunc(outcome.Changes, func(c Change) bool { return len(c.after.Variables) > 0 }) {
-		if d, wrapped, err = s.sealingKey(ctx, tx, workspace, wrapped); err != nil {
-			return err
-		}
+	d, wrapped, err := s.sealingKey(ctx, tx, outcome, wrapped)
+	if err != nil {
+		return err
 	}
 	rows := make([][]any, len(outcome.Changes))
 	for i, c := range outcome.Changes {
@@ -146,8 +147,12 @@ func oneLine(text string) string {
 	return strings.Join(strings.Fields(strings.ToValidUTF8(strings.ReplaceAll(text, "\x00", " "), "?")), " ")
 }
 
-// sealingKey is a workspace's data key, plain and wrapped. It makes one if there is none.
-func (s *Store) sealingKey(ctx context.Context, tx session, workspace, wrapped string) (dataKey, string, error) {
+// sealingKey is a workspace's data key, plain and wrapped. It makes one for the first secret.
+func (s *Store) sealingKey(ctx context.Context, tx session, outcome Outcome, wrapped string) (dataKey, string, error) {
+	workspace := outcome.Workspace
+	if !slices.ContainsFunc(outcome.Changes, func(c Change) bool { return len(c.after.Variables) > 0 }) {
+		return dataKey{}, wrapped, nil
+	}
 	if wrapped != "" {
 		d, err := s.dataKey(workspace, wrapped)
 		return d, wrapped, err

@@ -9,27 +9,27 @@ import (
 	"portico/config"
 )
 
-// environment serves a project's references, and remembers which it was asked for.
+// environment is the variables that a project asked for.
 type environment struct {
-	lookup func(name string) (string, bool)
 	// standIns let a project be read although variables are unset. No stand-in is ever stored.
 	standIns map[string]string
 	set      map[string]string
 	unset    map[string]bool
 }
 
-func newEnvironment(lookup func(string) (string, bool)) *environment {
-	return &environment{lookup: lookup, standIns: map[string]string{}, set: map[string]string{}, unset: map[string]bool{}}
+func newEnvironment() *environment {
+	return &environment{standIns: map[string]string{}, set: map[string]string{}, unset: map[string]bool{}}
 }
 
-func (env *environment) get(name string) (string, bool) {
-	if value, ok := env.lookup(name); ok {
+// vet notes a variable, and keeps the store's own keys from a project.
+func (env *environment) vet(name, value string, set bool) (string, bool) {
+	if set && name != KeyVariable && name != NewKeyVariable {
 		env.set[name] = value
 		return value, true
 	}
 	env.unset[name] = true
-	value, ok := env.standIns[name]
-	return value, ok
+	value, set = env.standIns[name]
+	return value, set
 }
 
 // borrow takes stand-ins from a stored version.

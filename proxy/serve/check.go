@@ -37,3 +37,9 @@ func load(dir string) (v version, err error) {
 	}
 	return v, err
 }
+
+// Fit is Build for a store, which only needs to know.
+func Fit(project *config.Project) error {
+	_, err := Build(project)
+	return err
+}
