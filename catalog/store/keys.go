@@ -22,7 +22,7 @@ const keyBytes = 32
 
 // The errors of a store whose secrets cannot be read or written.
 var (
-	ErrNoKey    = errors.New(KeyVariable + " is not set, and the workspace has secrets; a new store takes a key from `portico key generate`")
+	ErrNoKey    = errors.New(KeyVariable + " is not set, and secrets cannot be stored or read without it; for a new store, `portico key generate` makes one")
 	ErrWrongKey = errors.New(KeyVariable + " is not the key that the store's secrets are under")
 )
 
@@ -121,17 +121,29 @@ func wrappedKeys(ctx context.Context, tx session) ([]wrappedKey, error) {
 
 // outerKey is the one to wrap a new data key in: that of the other workspaces, so that a store never has two.
 func (s *Store) outerKey(ctx context.Context, tx session) (key, error) {
-	others, err := wrappedKeys(ctx, tx)
+	outer, err := s.keyInUse(ctx, tx)
 	switch {
-	case err != nil:
-		return nil, err
+	case outer != nil || err != nil:
+		return outer, err
 	case len(s.keys) == 0:
 		return nil, ErrNoKey
-	case len(others) == 0:
-		return s.keys[0], nil
 	}
-	_, outer, err := s.keys.unwrap(others[0].workspace, others[0].wrapped)
+	return s.keys[0], nil
+}
+
+// keyInUse is nil while the store has no secret.
+func (s *Store) keyInUse(ctx context.Context, tx session) (outer key, err error) {
+	all, err := wrappedKeys(ctx, tx)
+	for i := 0; i < len(all) && outer == nil; i++ { // one may be damaged
+		_, outer, err = s.keys.unwrap(all[i].workspace, all[i].wrapped)
+	}
 	return outer, err
+}
+
+// CheckKey fails if the store has secrets, and ENCRYPTION_KEY is not their key.
+func (s *Store) CheckKey(ctx context.Context) error {
+	_, err := s.keyInUse(ctx, s.session)
+	return err
 }
 
 // RotateKey puts every version of every workspace under a new key, all at once, and counts the workspaces.

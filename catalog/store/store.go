@@ -108,7 +108,9 @@ func openPostgres(location string) (*sql.DB, error) {
 	if settings.ConnectTimeout == 0 {
 		settings.ConnectTimeout = connectTimeout
 	}
-	return pooled(stdlib.OpenDB(*settings)), nil
+	db := pooled(stdlib.OpenDB(*settings))
+	db.SetConnMaxIdleTime(connectTimeout) // after an outage, each stale connection costs a timeout
+	return db, nil
 }
 
 func openFolder(dir string, create bool) (*sql.DB, error) {

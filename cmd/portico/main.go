@@ -34,6 +34,7 @@ func main() {
 		},
 	}
 	root.AddCommand(demoCommand(), initCommand(), validateCommand(), checkCommand(), serveCommand(), compileCommand())
+	root.AddCommand(storeCommands()...)
 	if command, err := root.ExecuteContextC(ctx); err != nil {
 		fmt.Fprintln(os.Stderr, describe(err, command.Flags().Args()))
 		os.Exit(1)
@@ -74,7 +75,7 @@ func checkCommand() *cobra.Command {
 }
 
 func serveCommand() *cobra.Command {
-	options := pgwire.Options{Log: logger(slog.LevelInfo)}
+	options := serve.Options{Options: pgwire.Options{Log: logger(slog.LevelInfo)}}
 	command := &cobra.Command{
 		Use:   "serve DIR",
 		Short: "Serve a project, and republish it when its files change",
@@ -85,6 +86,7 @@ func serveCommand() *cobra.Command {
 	command.Flags().StringVar(&options.CertFile, "tls-cert", "", "PEM `file` of the certificate; without one, a certificate is generated")
 	command.Flags().StringVar(&options.KeyFile, "tls-key", "", "PEM `file` of the certificate's key")
 	command.MarkFlagsRequiredTogether("tls-cert", "tls-key")
+	scheduleFlags(command, &options.Validation)
 	return command
 }
 
