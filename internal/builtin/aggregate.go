@@ -19,6 +19,8 @@ type Aggregate struct {
 	Direct, Values []types.Spec
 	Order          []Direction
 	Result         types.Spec
+	// Distinct asks Go to sort the rows and drop the duplicates. There is then one value in each.
+	Distinct bool
 }
 
 // Direction is how one sort key is ordered.
@@ -46,8 +48,16 @@ func (g Aggregate) Bind(env *value.Env) *Call {
 		if len(rows) == 0 && g.Func.Kind != types.Hypothetical {
 			return nil, nil
 		}
+		if g.Distinct {
+			rows = g.distinct(rows)
+		}
 		return bounded(finish(direct, rows))
 	}}
+}
+
+func (g Aggregate) distinct(rows value.Array) value.Array {
+	compare := func(a, b any) int { return g.compare([]any{a}, []any{b}) }
+	return slices.CompactFunc(slices.SortedStableFunc(slices.Values(rows), compare), func(a, b any) bool { return compare(a, b) == 0 })
 }
 
 type finisher func(direct args, rows value.Array) (any, error)
@@ -61,6 +71,8 @@ func (g Aggregate) finisher(env *value.Env) finisher {
 	switch name := g.Func.Name; {
 	case g.Func.Kind == types.Hypothetical:
 		return g.rank
+	case name == "array_agg":
+		return func(_ args, rows value.Array) (any, error) { return rows, nil }
 	case name == "mode":
 		return withoutNulls(g.mode)
 	case name == "percentile_disc":
@@ -82,7 +94,9 @@ func (g Aggregate) finisher(env *value.Env) finisher {
 			return divide(sum, float64(len(rows)))
 		})
 	case name == "string_agg" && first.Type == types.Text:
-		return joinWithOwnSeparators
+		return joinWithOwnSeparators[string]
+	case name == "string_agg":
+		return joinWithOwnSeparators[[]byte]
 	case strings.HasPrefix(name, "json") && !holdsOpaque(g.Values[len(g.Values)-1].Type):
 		return g.json(run("to_json(anyelement)", types.JSON.Plain(), g.Values[len(g.Values)-1]), env)
 	}
@@ -205,19 +219,19 @@ func (g Aggregate) compare(a, b []any) int {
 	return 0
 }
 
-func joinWithOwnSeparators(_ args, rows value.Array) (any, error) {
-	var parts []string
+func joinWithOwnSeparators[T string | []byte](_ args, rows value.Array) (any, error) {
+	var joined []byte
 	for _, row := range rows {
-		if pair := args(row.(value.Record)); pair[0] != nil && parts == nil {
-			parts = []string{pair.text(0)}
+		if pair := args(row.(value.Record)); pair[0] != nil && joined == nil {
+			joined = append([]byte{}, pair[0].(T)...)
 		} else if pair[0] != nil {
-			parts = append(parts, optional(pair, 1, ""), pair.text(0))
+			joined = append(append(joined, optional(pair, 1, T(""))...), pair[0].(T)...)
 		}
 	}
-	if parts == nil {
+	if joined == nil {
 		return nil, nil
 	}
-	return strings.Join(parts, ""), nil
+	return T(joined), nil
 }
 
 // json writes json_agg and json_object_agg with PostgreSQL's spacing, and their jsonb twins.

@@ -2,6 +2,7 @@ package builtin
 
 import (
 	"iter"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -78,7 +79,7 @@ var libraries = []library{
 	dateFieldFunctions, dateArithmetic, dateConstructors, intervalFunctions, seriesFunctions, formattingFunctions,
 	numericFunctions, numericPowers, floatFunctions, integerFunctions,
 	stringFunctions, sequenceFunctions, quotingFunctions, encodingFunctions, likeFunctions, regexpFunctions,
-	arrayFunctions, informationSchemaFunctions, jsonReaders, jsonBuilders, jsonbFunctions,
+	arrayFunctions, informationSchemaFunctions, jsonReaders, jsonBuilders, jsonbFunctions, jsonRecordFunctions,
 }
 
 // signatures spells out a library's key.
@@ -117,7 +118,7 @@ func resolve(signature string) *types.Function {
 }
 
 var implementations = sync.OnceValue(func() map[*types.Function]function {
-	byFunction := map[*types.Function]function{}
+	byFunction := map[*types.Function]function{JSONBKey: jsonbKey}
 	for _, functions := range libraries {
 		for key, run := range functions {
 			for signature := range signatures(key) {
@@ -135,14 +136,34 @@ func Bind(fn *types.Function, args []types.Spec, result types.Spec, env *value.E
 	if run == nil {
 		return bindCastFunction(fn, args, env)
 	}
-	for _, arg := range args {
-		if holdsOpaque(arg.Type) {
-			return nil
-		}
+	if result.IsRecord() && holdsOpaque(result.Type) || slices.ContainsFunc(args, func(arg types.Spec) bool { return holdsOpaque(arg.Type) }) {
+		return nil
 	}
 	s := &site{args: args, result: result, env: env}
 	return &Call{Args: args, Result: result, ReturnsSet: fn.ReturnsSet, Strict: fn.Strict, Run: func(a []any) (any, error) {
 		return bounded(run(s, a))
+	}}
+}
+
+// BindVariadic is Bind for a call whose last argument is the whole array of a variadic function's values.
+func BindVariadic(fn *types.Function, args []types.Spec, result types.Spec, env *value.Env) *Call {
+	fixed := len(args) - 1
+	spread := func(n int) *Call {
+		return Bind(fn, append(args[:fixed:fixed], slices.Repeat([]types.Spec{args[fixed].Element()}, n)...), result, env)
+	}
+	if spread(1) == nil {
+		return nil
+	}
+	return &Call{Args: args, Result: result, ReturnsSet: fn.ReturnsSet, Strict: fn.Strict, Run: func(a []any) (any, error) {
+		array, given := a[fixed].(value.Array)
+		if !given && fn.Name != "format" {
+			return nil, nil
+		}
+		values := slices.AppendSeq(a[:fixed:fixed], array.Elements())
+		if fn.Strict && slices.Contains(values, nil) {
+			return nil, nil
+		}
+		return spread(len(values) - fixed).Run(values)
 	}}
 }
 

@@ -1,6 +1,7 @@
 package builtin
 
 import (
+	"bytes"
 	"fmt"
 	"maps"
 	"regexp"
@@ -101,8 +102,8 @@ func TestEverySignatureAgreesWithPostgreSQL(t *testing.T) {
 	for _, signature := range registered(t) {
 		name, _, _ := strings.Cut(signature, "(")
 		c := signatureTest{name, resolve(signature)}
-		if c.fn.Name == "row_to_json" {
-			continue // a record cannot be a parameter: see TestRecordsBecomeJSON
+		if c.fn.Name == "row_to_json" || strings.Contains(c.fn.Name, "_to_record") {
+			continue // an unnamed record cannot be a parameter or a result: see TestRecordsBecomeJSON and test/sql
 		}
 		t.Run(signature, func(t *testing.T) {
 			agreed := 0
@@ -185,6 +186,22 @@ func TestRecordsBecomeJSON(t *testing.T) {
 			return &Call{Result: call.Result, Run: func(a []any) (any, error) { return call.Run([]any{value.Record(a), true}[:len(fn.Args)]) }}
 		})
 	}
+}
+
+func TestKeysCompareAsJSONBDoes(t *testing.T) {
+	pools, o := readPools(t), newOracle(t, "UTC")
+	key := Bind(JSONBKey, []types.Spec{types.JSONB.Plain()}, types.Bytea.Plain(), o.env)
+	documents := &pool{t: types.JSONB, values: slices.Clone(pools["jsonb"].values)}
+	for text := range strings.FieldsSeq(`0 0.00 1 1.0 10 9.99 0.01 -1 -1.5 -10 -0.01 "" "a" "ab" true false null [] [[]] [1] [1.0] {}`) {
+		documents.values = append(documents.values, text)
+	}
+	o.compare(t, "sign(jsonb_cmp($1, $2))::int", []*pool{documents, documents}, func([]types.Spec, *types.Type) *Call {
+		return &Call{Result: types.Int4.Plain(), Strict: true, Run: func(a []any) (any, error) {
+			left, _ := key.Run(a[:1])
+			right, err := key.Run(a[1:])
+			return int64(bytes.Compare(left.([]byte), right.([]byte))), err
+		}}
+	})
 }
 
 func TestTranslatedRegexpsMatchTheSameTexts(t *testing.T) {

@@ -11,6 +11,8 @@ import "C"
 import (
 	"cmp"
 	"math"
+
+	"portico/internal/types"
 )
 
 func sin(x float64) float64  { return float64(C.sin(C.double(x))) }
@@ -25,6 +27,18 @@ func atan2(y, x float64) float64 { return float64(C.atan2(C.double(y), C.double(
 const radiansPerDegree = math.Pi / 180
 
 var floatFunctions = library{
+	"+(float4|float8,float4|float8)": func(s *site, a args) (any, error) { return floatResult(s, a, a.float(0)+a.float(1), true) },
+	"-(float4|float8,float4|float8)": func(s *site, a args) (any, error) { return floatResult(s, a, a.float(0)-a.float(1), true) },
+	"*(float4|float8,float4|float8)": func(s *site, a args) (any, error) {
+		return floatResult(s, a, a.float(0)*a.float(1), a.float(0) == 0 || a.float(1) == 0)
+	},
+	"/(float4|float8,float4|float8)": func(s *site, a args) (any, error) {
+		if a.float(1) == 0 && !math.IsNaN(a.float(0)) {
+			return nil, divisionByZero()
+		}
+		return floatResult(s, a, a.float(0)/a.float(1), a.float(0) == 0 || math.IsInf(a.float(1), 0))
+	},
+
 	"@(float4|float8) abs(float4|float8)": unary(math.Abs),
 	"-(float4|float8)":                    unary(func(x float64) float64 { return -x }),
 	"ceil(float8) ceiling(float8)":        unary(math.Ceil),
@@ -102,6 +116,14 @@ func checkFloat(f float64, mayBeInfinite, mayBeZero bool) (float64, error) {
 		return 0, outOfRange("value out of range: underflow")
 	}
 	return f, nil
+}
+
+// floatResult checks the result of an operator. Rounding it twice, for a real, gives what rounding once would.
+func floatResult(s *site, a args, result float64, mayBeZero bool) (any, error) {
+	if s.result.Type == types.Float4 {
+		result = float64(float32(result))
+	}
+	return checkFloat(result, math.IsInf(a.float(0), 0) || math.IsInf(a.float(1), 0), mayBeZero)
 }
 
 func floatPower(base, exponent float64) (float64, error) {

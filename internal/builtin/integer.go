@@ -12,6 +12,11 @@ import (
 )
 
 var integerFunctions = library{
+	"+(int2|int4|int8,int2|int4|int8)": viaNumeric(checked(addNumerics)),
+	"-(int2|int4|int8,int2|int4|int8)": viaNumeric(checked(subtractNumerics)),
+	"*(int2|int4|int8,int2|int4|int8)": viaNumeric(checked(multiplyNumerics)),
+	"/(int2|int4|int8,int2|int4|int8)": divideIntegers,
+
 	"&(int2,int2) &(int4,int4) &(int8,int8)": binary(func(a, b int64) int64 { return a & b }),
 	"|(int2,int2) |(int4,int4) |(int8,int8)": binary(func(a, b int64) int64 { return a | b }),
 	"#(int2,int2) #(int4,int4) #(int8,int8)": binary(func(a, b int64) int64 { return a ^ b }),
@@ -52,6 +57,16 @@ func viaNumeric(f function) function {
 		}
 		return castNumeric(d.(*apd.Decimal), s.result.Type)
 	}
+}
+
+func divideIntegers(s *site, a args) (any, error) {
+	switch a.integer(1) {
+	case 0:
+		return nil, divisionByZero()
+	case -1: // the one quotient that can overflow
+		return castNumeric(negate(apd.New(a.integer(0), 0)), s.result.Type)
+	}
+	return a.integer(0) / a.integer(1), nil
 }
 
 func countNulls(a args) (count int64) {

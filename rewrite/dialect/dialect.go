@@ -3,6 +3,7 @@
 package dialect
 
 import (
+	"slices"
 	"strings"
 
 	"portico/internal/builtin"
@@ -24,7 +25,11 @@ type style interface {
 	table(physical.Table) string
 	// stored reads a physical column, whose SQL is given, as its declared type.
 	stored(sql string, column plan.TableColumn) string
+	// lowered is a relation with the same rows, in forms that the warehouse has. It does not change the one given.
+	lowered(plan.Relation) plan.Relation
 	expr(plan.Expr) string
+	// condition is an expression of which only truth matters, as in WHERE.
+	condition(plan.Expr) string
 	// result is an expression of the outermost select list that nothing sorts or compares.
 	result(plan.Expr) string
 	// widened converts SQL that computes from to the representation of to, which has the same SQL type.
@@ -59,12 +64,13 @@ func infix(left, operator, right string) string {
 
 func commas(parts []string) string { return strings.Join(parts, ", ") }
 
-func mapped[T any](list []T, print func(T) string) []string {
-	printed := make([]string, len(list))
-	for i, item := range list {
-		printed[i] = print(item)
+// mapped keeps a nil list nil.
+func mapped[T, R any](list []T, convert func(T) R) []R {
+	converted := slices.Grow([]R(nil), len(list))
+	for _, item := range list {
+		converted = append(converted, convert(item))
 	}
-	return printed
+	return converted
 }
 
 // clause is empty if its body is.

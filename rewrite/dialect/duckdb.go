@@ -23,10 +23,11 @@ func DuckDB(secured *secure.Plan, folder *fold.Folder, system func(*plan.Call) *
 		sizes: digits.Sizer{Root: secured.Root(), Constant: folder.Value},
 	}
 	d.printer = newPrinter("DuckDB", d)
-	if len(secured.Root().Outputs) == 0 {
-		d.refuse("a result with no columns")
+	root := *secured.Root()
+	if len(root.Outputs) == 0 { // the driver ignores it
+		root.Outputs = []plan.Output{plan.NewOutput("", plan.NewConst(types.Bool, true))}
 	}
-	sql, err := d.print(secured.Root())
+	sql, err := d.print(&root)
 	return &Statement{SQL: sql, Calls: d.calls}, err
 }
 
@@ -103,61 +104,4 @@ func (d *duckdb) lambda(parameters string, body func() string) string {
 	d.lambdas++
 	defer func() { d.lambdas-- }()
 	return "lambda " + parameters + ": " + body()
-}
-
-func (d *duckdb) limit(q *plan.Select, orderBy string) string {
-	if !q.WithTies {
-		return orderBy + clause("LIMIT", d.optional(q.Limit)) + clause("OFFSET", d.optional(q.Offset))
-	}
-	if q.Distinct || q.DistinctOn != nil {
-		return d.refuse("WITH TIES after DISTINCT")
-	}
-	order := sortKeys(q.OrderBy, func(e plan.Expr) string {
-		if i := q.OutputIndex(e); i >= 0 {
-			e = q.Outputs[i].Expr
-		}
-		return d.term(e)
-	})
-	count := d.expr(q.Limit)
-	if q.Offset != nil {
-		count = when(infix(count, ">", "0"), infix(count, "+", call("coalesce", d.expr(q.Offset), "0")), "0")
-	}
-	return " QUALIFY rank() OVER (ORDER BY " + order + ") <= " + count + orderBy + clause("OFFSET", d.optional(q.Offset))
-}
-
-// functions is a query whose select list unnests each result, which DuckDB does side by side.
-func (d *duckdb) functions(relation *plan.Functions, alias string) string {
-	first, _ := relation.Calls[0].Expr.(*plan.Call)
-	if len(relation.Calls) == 1 && first != nil && isIntegerSeries(first) { // a table function needs no list in memory
-		outputs := []string{cast("s.n", d.typeOf(first))}
-		if relation.Ordinality != nil {
-			outputs = append(outputs, "s.i")
-		}
-		return "(SELECT " + selectList(outputs, true) + " FROM " + d.series(first) + " WITH ORDINALITY AS s(n, i)) AS " + alias
-	}
-	var outputs, lengths []string
-	for _, c := range relation.Calls {
-		for i := range c.Cols {
-			list := d.asList(c.Field(i))
-			if outputs = append(outputs, call("unnest", list)); i == 0 {
-				lengths = append(lengths, call("len", list))
-			}
-		}
-	}
-	if relation.Ordinality != nil {
-		outputs = append(outputs, call("unnest", call("generate_series", "1", call("greatest", lengths...))))
-	}
-	return "(SELECT " + selectList(outputs, true) + ") AS " + alias
-}
-
-// asList is the rows of a call in FROM, or of one of its fields.
-func (d *duckdb) asList(e plan.Expr) string {
-	field, _ := e.(*plan.FieldOf)
-	switch {
-	case plan.ReturnsSet(e):
-		return d.set(e.(*plan.Call))
-	case field != nil && plan.ReturnsSet(field.Row):
-		return d.fieldOfSet(field.Row.(*plan.Call), field.Index)
-	}
-	return "[" + d.expr(e) + "]"
 }

@@ -1,6 +1,7 @@
 package dialect
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -21,14 +22,11 @@ var duckdbAggregates = strings.Fields(`count sum avg min max bool_and bool_or bi
 var duckdbRatios = strings.Fields("corr regr_slope regr_intercept regr_r2")
 
 func (d *duckdb) aggregateValue(original *plan.AggregateCall) string {
-	c := *original
-	name := c.Func.Name
-	if c.Distinct && c.OrderBy == nil && strings.HasSuffix(name, "_agg") { // PostgreSQL finds duplicates by sorting, and it shows
-		c.OrderBy = []plan.SortKey{{Expr: c.Args[0]}}
-	}
+	c, name := d.loweredCall(*original), original.Func.Name
 	switch {
 	case c.Func.Kind == types.OrderedSet || c.Func.Kind == types.Hypothetical:
-		return d.orderedSet(original)
+		return d.orderedSet(&c, original)
+	case c.Distinct && sortsByKey(c.Args[0]) && strings.HasSuffix(name, "_agg"):
 	case slices.ContainsFunc(c.Args, func(e plan.Expr) bool { return value.IsOpaque(e.Spec().Type) && name != "count" && name != "array_agg" }):
 	case name == "array_agg" && c.Args[0].Spec().Type == c.Type.Type:
 		return d.refuse("an array of more than one dimension")
@@ -59,14 +57,93 @@ func (d *duckdb) aggregateValue(original *plan.AggregateCall) string {
 	return d.finishedInGo(&c, original, nil, c.Args)
 }
 
-func (d *duckdb) orderedSet(c *plan.AggregateCall) string {
+// loweredCall makes a call's arguments and clauses safe for DuckDB.
+func (d *duckdb) loweredCall(c plan.AggregateCall) plan.AggregateCall {
+	c.Args, c.OrderBy = slices.Clone(c.Args), keyedOrder(c.OrderBy)
+	isOrderedSet := c.Func.Kind == types.OrderedSet || c.Func.Kind == types.Hypothetical
+	for i, arg := range c.Args {
+		if c.Distinct && c.Func.Name == "count" {
+			c.Args[i] = keyOf(arg)
+		}
+		if c.Filter != nil && !isOrderedSet && d.mayFail(arg) { // DuckDB computes arguments before it filters
+			c.Args[i] = &plan.Form{Typed: plan.Typed{Type: c.Args[i].Spec()}, Kind: plan.Case, Args: []plan.Expr{
+				c.Filter, c.Args[i], &plan.Const{Typed: plan.Typed{Type: c.Args[i].Spec()}},
+			}}
+		}
+	}
+	if c.Distinct && strings.HasSuffix(c.Func.Name, "_agg") { // PostgreSQL finds duplicates by sorting, and it shows
+		c.OrderBy = append(c.OrderBy, plan.SortKey{})[:1]
+		c.OrderBy[0].Expr = c.Args[0]
+	} else if c.Distinct {
+		c.OrderBy = nil
+	}
+	if c.Func.Name == "nth_value" {
+		c.Args[1] = d.checked(c.Args[1], nthValueRule)
+	}
+	if c.Over != nil {
+		c.Over = d.loweredWindow(c.Over)
+	}
+	return c
+}
+
+func (d *duckdb) loweredWindow(w *plan.Window) *plan.Window {
+	lowered := &plan.Window{Partition: mapped(w.Partition, keyOf), OrderBy: keyedOrder(w.OrderBy)}
+	if w.Frame == nil {
+		return lowered
+	}
+	frame := *w.Frame
+	for _, bound := range []*plan.Bound{&frame.Start, &frame.End} {
+		if bound.Offset != nil && frame.Mode == "RANGE" && w.OrderBy[0].Expr.Spec().Type == types.TimestampTZ && !d.inUTC() {
+			offset, _ := d.folder.Value(bound.Offset)
+			if span, known := offset.(value.Interval); !known || span.Months != 0 || span.Days != 0 {
+				d.refuse("a RANGE of days or months over timestamptz, in a time zone other than UTC,")
+			}
+		}
+		bound.Offset = d.checked(bound.Offset, frameRule)
+	}
+	lowered.Frame = &frame
+	return lowered
+}
+
+// exactMean is avg as PostgreSQL computes it, a sum divided by a count, so that Go can give it PostgreSQL's digits.
+// place gives an expression for each of the two calls. It is nil for any other e.
+func (d *duckdb) exactMean(e plan.Expr, place func(plan.Expr) plan.Expr) plan.Expr {
+	mean, ok := e.(*plan.AggregateCall)
+	if !ok || mean.Func.Name != "avg" || mean.Type.Type != types.Numeric || plan.Contains(mean, plan.IsVolatile) {
+		return nil
+	}
+	sum, count := *mean, *mean
+	sum.Func = types.FunctionBySignature("sum(numeric)")
+	count.Func, count.Typed = types.FunctionBySignature("count(any)"), plan.Of(types.Int8)
+	if d.sizes.Of(&sum).Inexact {
+		return nil
+	}
+	divide := types.FunctionBySignature("numeric_div(numeric,numeric)")
+	return &plan.Call{
+		Typed: mean.Typed, Func: divide, Operator: &types.Operator{Name: "/", Args: divide.Args, Function: divide},
+		Args: []plan.Expr{place(&sum), &plan.Cast{Typed: mean.Typed, Arg: place(&count)}},
+	}
+}
+
+// resolved is what is printed in e's place.
+func (d *duckdb) resolved(e plan.Expr) plan.Expr {
+	if column, ok := e.(*plan.Column); ok {
+		return cmp.Or(d.names[column].expr, e)
+	}
+	if plan.IsWindow(e) {
+		return cmp.Or(d.exactMean(e, func(part plan.Expr) plan.Expr { return part }), e)
+	}
+	return e
+}
+
+func (d *duckdb) orderedSet(lowered, c *plan.AggregateCall) string {
 	if c.Func.Kind == types.OrderedSet && len(c.Args) == 1 && c.Type.Type != types.Interval && !c.OrderBy[0].Descending {
 		v, _ := d.folder.Value(c.Args[0])
 		if fraction, ok := v.(float64); ok && fraction >= 0 && fraction <= 1 && c.Func.Name == "percentile_cont" {
 			return d.aggregateCall(c, c.Func.Name, d.expr(c.Args[0]))
 		}
 	}
-	gather := *c
+	gather := *lowered
 	gather.Func = types.FunctionBySignature("array_agg(anynonarray)")
 	var sorted []plan.Expr
 	for _, key := range c.OrderBy {
@@ -81,6 +158,10 @@ func (d *duckdb) finishedInGo(gather, c *plan.AggregateCall, direct, values []pl
 	for _, key := range c.OrderBy {
 		aggregate.Order = append(aggregate.Order, builtin.Direction{Descending: key.Descending, NullsFirst: key.NullsFirst})
 	}
+	name := c.Func.Name + sortKeys(c.OrderBy, func(plan.Expr) string { return "" })
+	if gather.Distinct && sortsByKey(values[0]) { // DuckDB cannot drop duplicates by their keys
+		aggregate.Distinct, aggregate.Order, name = true, append(aggregate.Order, builtin.Direction{})[:1], name+" DISTINCT"
+	}
 	run := aggregate.Bind(d.folder.Env)
 	if run == nil || gather.Distinct && len(values) > 1 {
 		return d.refuse("aggregate %s", c.Func.Signature)
@@ -91,6 +172,5 @@ func (d *duckdb) finishedInGo(gather, c *plan.AggregateCall, direct, values []pl
 	} else {
 		list = d.aggregateCall(gather, "list", structOf(d.exprs(values)))
 	}
-	name := c.Func.Name + sortKeys(c.OrderBy, func(plan.Expr) string { return "" })
 	return d.fromText(d.invokeSQL(name, run, append(d.exprs(direct), list)), c)
 }

@@ -7,7 +7,6 @@ import (
 
 	"portico/internal/builtin"
 	"portico/internal/types"
-	"portico/internal/value"
 	"portico/rewrite/digits"
 	"portico/rewrite/plan"
 )
@@ -21,10 +20,9 @@ var duckdbTemplates = map[string]string{
 	"strpos(text,text)": "CAST(strpos($1, $2) AS INTEGER)", "position(text,text)": "CAST(strpos($1, $2) AS INTEGER)",
 	"replace(text,text,text)": "replace($1, $2, $3)",
 
-	"+(date,int4)": "($1 + $2)", "+(int4,date)": "($1 + $2)", "-(date,int4)": "($1 - $2)", "-(date,date)": "CAST($1 - $2 AS INTEGER)",
+	"+(date,int4)": "($1 + $2)", "+(int4,date)": "($1 + $2)", "-(date,int4)": "($1 - $2)",
 	"+(date,interval)": "($1 + $2)", "-(date,interval)": "($1 - $2)",
-	"+(timestamp,interval)": "($1 + $2)", "-(timestamp,interval)": "($1 - $2)", "-(timestamp,timestamp)": "($1 - $2)",
-	"-(timestamptz,timestamptz)": "(CAST($1 AS TIMESTAMP) - CAST($2 AS TIMESTAMP))",
+	"+(timestamp,interval)": "($1 + $2)", "-(timestamp,interval)": "($1 - $2)",
 
 	"abs(int2)": "abs($1)", "abs(int4)": "abs($1)", "abs(int8)": "abs($1)", "abs(float8)": "abs($1)", "abs(numeric)": "abs($1)",
 	"floor(float8)": "floor($1)", "ceil(float8)": "ceil($1)", "ceiling(float8)": "ceil($1)", "trunc(float8)": "trunc($1)",
@@ -59,6 +57,8 @@ func (d *duckdb) call(c *plan.Call) string {
 		return expand(duckdbTemplates[signature], d.exprs(c.Args))
 	case plan.IsComparison(c.Operator):
 		return d.comparison(c)
+	case signature == "||(anycompatiblearray,anycompatible)" && !digits.IsNumeric(c.Type.Type):
+		return call("list_append", d.exprs(c.Args)...)
 	}
 	for _, translate := range []func(*plan.Call) string{d.arithmetic, d.rounding, d.text, d.calendar} {
 		if sql := translate(c); sql != "" {
@@ -68,71 +68,13 @@ func (d *duckdb) call(c *plan.Call) string {
 	return d.callback(c)
 }
 
-// set is the list of a set-returning function's results.
-func (d *duckdb) set(c *plan.Call) string {
-	switch {
-	case c.Func.Signature == "unnest(anyarray)":
-		return d.expr(c.Args[0])
-	case isIntegerSeries(c):
-		return cast(d.series(c), d.typeOf(c)+"[]")
-	}
-	return d.callback(c)
-}
-
-func (d *duckdb) fieldOfSet(c *plan.Call, index int) string {
-	if c.Func.Signature == "unnest(anyarray)" {
-		name, field := d.lambdaName(), &plan.FieldOf{Typed: plan.Typed{Type: c.Type.Fields[index].Type}, Row: c, Index: index}
-		return call("list_transform", d.expr(c.Args[0]), d.lambda(name, func() string { return d.fieldOf(name, field) }))
-	}
-	if run := d.inGo(c); run != nil {
-		return d.fieldCallback(c, run, index)
-	}
-	return d.missing(c)
-}
-
-func isIntegerSeries(c *plan.Call) bool {
-	return c.Func.Name == "generate_series" && c.Type.IsInteger()
-}
-
-func (d *duckdb) series(c *plan.Call) string {
-	args := d.exprs(c.Args)
-	if step, _ := d.folder.Value(c.Args[len(args)-1]); len(args) == 3 && (step == nil || step == int64(0)) {
-		args[2] = d.letSQL(args[2], func(step string) string {
-			return when(infix(step, "=", "0"), failure("22023", "step size cannot equal zero"), step)
-		})
-	}
-	return call("generate_series", args...)
-}
-
-// failure raises an error that the driver hands to the client as it is.
-func failure(code, message string) string { return call("error", quoteText(code+": "+message)) }
-
-func (d *duckdb) comparison(c *plan.Call) string {
-	left, right, symbol := c.Args[0], c.Args[1], c.Operator.Name
-	switch t := left.Spec().Type; {
-	case value.IsOpaque(t) || t == types.JSONB && symbol != "=" && symbol != "<>":
-		return d.missing(c)
-	case d.mixesZones(t, right.Spec().Type):
-		zoned := func(e plan.Expr) string { return d.expr(&plan.Cast{Typed: plan.Of(types.TimestampTZ), Arg: e}) }
-		return infix(zoned(left), symbol, zoned(right))
-	case t != types.Numeric:
-		return infix(d.comparand(left), symbol, d.comparand(right))
-	}
-	both := d.sizes.OfAll(left, right)
-	approximately := func(a []plan.Expr) string {
-		double := d.standIn("", types.Numeric.Plain(), digits.Size{Inexact: true})
-		return infix(d.as(a[0], double), symbol, d.as(a[1], double))
-	}
-	switch {
-	case both.Inexact:
-		return approximately(c.Args)
-	case both.Fits():
-		return infix(d.expr(left), symbol, d.expr(right))
-	}
-	// A value that overflows the other's scale is so much larger that doubles tell them apart.
-	return d.let(c.Args, func(a []plan.Expr) string {
-		exactly := func(e plan.Expr) string { return "TRY_" + cast(d.expr(e), duckdbType(types.Numeric, both)) }
-		return call("coalesce", infix(exactly(a[0]), symbol, exactly(a[1])), approximately(a))
+// unless calls Go for the rows on which DuckDB's own SQL would be wrong.
+func (d *duckdb) unless(c *plan.Call, translate func(args []plan.Expr) (exception, usual string)) string {
+	return d.let(c.Args, func(args []plan.Expr) string {
+		inGo := *c
+		inGo.Args = args
+		exception, usual := translate(args)
+		return when(exception, d.callback(&inGo), usual)
 	})
 }
 
@@ -146,13 +88,23 @@ func (d *duckdb) arithmetic(c *plan.Call) string {
 	switch {
 	case len(c.Args) == 1:
 		return "(" + symbol + " " + d.expr(c.Args[0]) + ")"
+	case t.IsInteger() && symbol == "%":
+		if divisor, known := d.integer(c.Args, 1, 0); known && divisor != -1 {
+			return infix(d.expr(c.Args[0]), symbol, d.expr(c.Args[1]))
+		}
+		return d.unless(c, func(a []plan.Expr) (exception, usual string) { // DuckDB can overflow
+			return infix(d.expr(a[1]), "=", "-1"), infix(d.expr(a[0]), symbol, d.expr(a[1]))
+		})
 	case t.IsInteger():
 		return infix(d.expr(c.Args[0]), strings.Replace(symbol, "/", "//", 1), d.expr(c.Args[1]))
 	case t.IsFloat():
-		return d.let(c.Args, func(a []plan.Expr) string {
+		return d.unless(c, func(a []plan.Expr) (exception, usual string) { // DuckDB reports no overflow or underflow
 			left, right := d.expr(a[0]), d.expr(a[1])
-			result := infix(left, symbol, right)
-			return when("isinf"+result+" AND isfinite("+left+") AND isfinite("+right+")", failure("22003", "value out of range: overflow"), result)
+			usual = infix(left, symbol, right)
+			if exception = "isinf" + usual; symbol == "*" || symbol == "/" {
+				exception += " OR " + usual + " = 0 AND " + left + " <> 0 AND " + right + " <> 0"
+			}
+			return exception, usual
 		})
 	case t != types.Numeric || symbol == "%":
 		return ""
@@ -202,9 +154,9 @@ var likeKeywords = map[string]string{"~~": "LIKE", "!~~": "NOT LIKE", "~~*": "IL
 func (d *duckdb) text(c *plan.Call) string {
 	switch c.Func.Signature {
 	case "upper(text)": // DuckDB's differs on letters such as ß
-		return d.let(c.Args, func(a []plan.Expr) string {
+		return d.unless(c, func(a []plan.Expr) (exception, usual string) {
 			text := d.expr(a[0])
-			return when(infix(call("strlen", text), "=", call("length", text)), call("upper", text), d.callback(withArgs(c, a)))
+			return infix(call("strlen", text), "<>", call("length", text)), call("upper", text)
 		})
 	case "substr(text,int4)", "substring(text,int4)", "substr(text,int4,int4)", "substring(text,int4,int4)":
 		from, fromKnown := d.integer(c.Args, 1, 0)
@@ -224,50 +176,6 @@ func (d *duckdb) text(c *plan.Call) string {
 		if translated, err := builtin.TranslateRegexp(pattern, ""); err == nil {
 			return infix(call("regexp_matches", d.expr(c.Args[0]), quoteText(translated)), "=", strconv.FormatBool(symbol == "~"))
 		}
-	}
-	return ""
-}
-
-func withArgs(c *plan.Call, args []plan.Expr) *plan.Call {
-	changed := *c
-	changed.Args = args
-	return &changed
-}
-
-var (
-	duckdbDateFields = map[string]string{
-		"year": "year", "quarter": "quarter", "month": "month", "week": "week", "day": "day", "dow": "dayofweek", "isodow": "isodow", "doy": "dayofyear",
-	}
-	duckdbClockFields = map[string]string{"hour": "hour", "minute": "minute"}
-	duckdbTruncations = []string{"year", "quarter", "month", "week", "day", "hour", "minute", "second"}
-)
-
-func (d *duckdb) calendar(c *plan.Call) string {
-	if len(c.Args) != 2 || !isMoment(c.Args[1].Spec().Type) || c.Args[1].Spec().Type == types.TimestampTZ && !d.inUTC() {
-		return ""
-	}
-	unit, _ := d.constantText(c.Args[0])
-	unit = strings.ToLower(unit)
-	moment := func(e plan.Expr) string {
-		if e.Spec().Type == types.TimestampTZ {
-			return cast(d.expr(e), "TIMESTAMP")
-		}
-		return d.expr(e)
-	}
-	field := duckdbDateFields[unit]
-	if field == "" && c.Args[1].Spec().Type != types.Date {
-		field = duckdbClockFields[unit]
-	}
-	switch isField := c.Func.Name == "extract" || c.Func.Name == "date_part"; {
-	case c.Func.Name == "date_trunc" && slices.Contains(duckdbTruncations, unit):
-		return cast(call("date_trunc", quoteText(unit), moment(c.Args[1])), d.typeOf(c))
-	case isField && field == "year": // DuckDB has a year 0, and no infinite one
-		return d.let(c.Args, func(a []plan.Expr) string {
-			year := call(field, moment(a[1]))
-			return when(infix(year, ">", "0"), cast(year, "DOUBLE"), d.callback(withArgs(c, a)))
-		})
-	case isField && field != "":
-		return cast(call(field, moment(c.Args[1])), d.typeOf(c))
 	}
 	return ""
 }

@@ -29,6 +29,9 @@ func (d *duckdb) inGo(e plan.Expr) *builtin.Call {
 
 func describe(e plan.Expr) (name string, args []plan.Expr) {
 	if c, ok := e.(*plan.Call); ok {
+		if c.Variadic {
+			return "VARIADIC " + c.Func.Name, c.Args
+		}
 		return c.Func.Name, c.Args
 	}
 	return "cast", []plan.Expr{e.(*plan.Cast).Arg}
@@ -41,6 +44,14 @@ func (d *duckdb) callback(e plan.Expr) string {
 		return d.missing(e)
 	}
 	name, args := describe(e)
+	if name == "extract" && !d.sizes.Of(e).Inexact {
+		name, run = "finite "+name, refusing(run, func(n *apd.Decimal) error {
+			if n.Form != apd.Finite {
+				return sqlerr.Unsupported("on DuckDB, computing with the epoch of an infinite date or timestamp")
+			}
+			return nil
+		})
+	}
 	if !e.Spec().IsRecord() {
 		return d.fromText(d.invoke(name, run, args), e)
 	}
@@ -138,80 +149,29 @@ func describeTypes(specs []types.Spec) string {
 	}))
 }
 
-// result prints a value that only Go will read. A numeric can then travel as text, with PostgreSQL's own digits.
-func (d *duckdb) result(e plan.Expr) string {
-	if t := e.Spec().Type; digits.IsNumeric(t) {
-		if v, ok := d.folder.Value(e); ok {
-			return cast(d.literal(t, v), strings.Replace(duckdbType(t, digits.Size{Inexact: true}), "DOUBLE", "VARCHAR", 1))
-		}
-		if t == types.Numeric && d.gainsAsText(e) {
-			return d.spelled(e)
-		}
-	}
-	return d.expr(e)
-}
-
-// gainsAsText reports whether DuckDB's own arithmetic would lose digits, or change a scale, that Go can keep.
-func (d *duckdb) gainsAsText(e plan.Expr) bool {
-	switch e := e.(type) {
-	case *plan.Form:
-		size := d.sizes.Of(e)
-		return (e.Kind == plan.Case || e.Kind == plan.SimpleCase || e.Kind == plan.Coalesce) && slices.ContainsFunc(digits.Results(e), func(r plan.Expr) bool {
-			v, constant := d.folder.Value(r)
-			return (!constant || v != nil) && (d.sizes.Of(r).Scale != size.Scale || d.sizes.Of(r).Inexact != size.Inexact || d.gainsAsText(r))
-		})
-	case *plan.Call:
-		return e.Func.Name != "extract" && d.sizes.Of(e).Inexact && d.isExactAsText(e)
-	case *plan.Cast:
-		return d.sizes.Of(e).Inexact && d.isExactAsText(e)
-	}
-	return false
-}
-
-// isExactAsText reports whether result gives all of e's digits.
-func (d *duckdb) isExactAsText(e plan.Expr) bool {
-	if _, constant := d.folder.Value(e); constant || e.Spec().Type != types.Numeric || !d.sizes.Of(e).Inexact {
-		return true
-	}
-	switch e.(type) {
-	case *plan.Call, *plan.Cast:
-		_, args := describe(e)
-		return !plan.ReturnsSet(e) && d.inGo(e) != nil && !slices.ContainsFunc(args, func(arg plan.Expr) bool { return !d.isExactAsText(arg) })
-	}
-	return false
-}
-
-func (d *duckdb) spelled(e plan.Expr) string {
-	if form, ok := e.(*plan.Form); ok {
-		return d.choice(form, func(branch plan.Expr) string {
-			if _, constant := d.folder.Value(branch); constant || d.gainsAsText(branch) {
-				return d.result(branch)
-			}
-			if !d.sizes.Of(branch).Inexact {
-				return cast(d.expr(branch), "VARCHAR")
-			}
-			return d.callback(&plan.Cast{Typed: plan.Of(types.Text), Arg: branch})
-		})
-	}
-	name, args := describe(e)
-	return d.invoke(name, d.inGo(e), args)
-}
-
 // parsedNumeric is a cast to a numeric with no declared scale. It refuses a value that a DOUBLE would change.
 func (d *duckdb) parsedNumeric(c *plan.Cast) string {
 	parse := d.inGo(c)
 	if parse == nil {
 		return d.missing(c)
 	}
-	checked := *parse
+	return d.fromText(d.invoke("cast15", refusing(parse, func(n *apd.Decimal) error {
+		if reduced, _ := new(apd.Decimal).Reduce(n); n.Form == apd.Finite && reduced.NumDigits() > 15 {
+			return sqlerr.Unsupported("on DuckDB, a cast of over 15 digits to numeric with no precision").WithHint("Cast to numeric(precision, scale).")
+		}
+		return nil
+	}), []plan.Expr{c.Arg}), c)
+}
+
+// refusing is run, but for the numeric results that DuckDB could not hold.
+func refusing(run *builtin.Call, check func(*apd.Decimal) error) *builtin.Call {
+	checked := *run
 	checked.Run = func(args []any) (any, error) {
-		v, err := parse.Run(args)
-		if n, ok := v.(*apd.Decimal); ok && n.Form == apd.Finite {
-			if reduced, _ := new(apd.Decimal).Reduce(n); reduced.NumDigits() > 15 {
-				return nil, sqlerr.Unsupported("on DuckDB, a cast of over 15 digits to numeric with no precision").WithHint("Cast to numeric(precision, scale).")
-			}
+		v, err := run.Run(args)
+		if n, ok := v.(*apd.Decimal); ok {
+			err = check(n)
 		}
 		return v, err
 	}
-	return d.fromText(d.invoke("cast15", &checked, []plan.Expr{c.Arg}), c)
+	return &checked
 }

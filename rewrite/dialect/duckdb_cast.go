@@ -27,7 +27,7 @@ func (d *duckdb) cast(c *plan.Cast) string {
 	case isRelabelling(from, to):
 		return d.expr(c.Arg)
 	case from.Type == types.BPChar && isRelabelling(types.Text.Plain(), to):
-		return d.comparand(c.Arg)
+		return call("rtrim", d.expr(c.Arg), "' '")
 	case to.Type == types.Numeric && to.Mod < 0 && from.Type == types.Float8:
 		return round15(d.expr(c.Arg))
 	case to.Type == types.Numeric && to.Mod < 0 && isText(from.Type):

@@ -3,6 +3,7 @@ package dialect
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"portico/internal/types"
 	"portico/internal/value"
@@ -36,6 +37,9 @@ func (d *duckdb) expr(e plan.Expr) string {
 	case *plan.Subquery:
 		return d.subquery(e)
 	case *plan.AggregateCall:
+		if mean := d.resolved(e); mean != plan.Expr(e) {
+			return d.expr(mean)
+		}
 		return d.aggregateValue(e)
 	}
 	return d.unknown(e)
@@ -57,14 +61,6 @@ func structOf(fields []string) string {
 	return call("struct_pack", named...)
 }
 
-// comparand prints a value so that DuckDB's equality is PostgreSQL's.
-func (d *duckdb) comparand(e plan.Expr) string {
-	if e.Spec().Type == types.BPChar {
-		return call("rtrim", d.expr(e), "' '")
-	}
-	return d.expr(e)
-}
-
 func (d *duckdb) form(form *plan.Form) string {
 	args := form.Args
 	switch form.Kind {
@@ -72,11 +68,13 @@ func (d *duckdb) form(form *plan.Form) string {
 		if args[0].Spec().IsRecord() {
 			return d.rowNullTest(form)
 		}
+	case plan.And, plan.Or:
+		return d.logic(form)
 	case plan.Same, plan.In:
-		return d.standardForm(form, mapped(args, d.comparand))
+		return d.standardForm(form, d.comparands(args...))
 	case plan.NullIf:
 		return d.let(args, func(a []plan.Expr) string {
-			return when(infix(d.comparand(a[0]), "=", d.comparand(a[1])), "NULL", d.expr(a[0]))
+			return when(strings.Join(d.comparands(a...), " = "), "NULL", d.expr(a[0]))
 		})
 	case plan.Case, plan.SimpleCase, plan.Coalesce, plan.Greatest, plan.Least:
 		return d.choice(form, func(e plan.Expr) string { return d.as(e, form) })
@@ -107,13 +105,28 @@ func (d *duckdb) element(sql string, array plan.Expr) *plan.Column {
 
 // choice prints a form that gives one of its arguments, with result for those that it may give.
 func (d *duckdb) choice(form *plan.Form, result func(plan.Expr) string) string {
-	isCase := form.Kind == plan.Case || form.Kind == plan.SimpleCase
-	args := make([]string, len(form.Args))
+	if form.Kind != plan.Case && form.Kind != plan.SimpleCase {
+		if form.Kind != plan.Coalesce && form.Type.Type == types.JSONB {
+			return d.refuse("%s of jsonb values", form.Kind)
+		}
+		return d.standardForm(form, mapped(form.Args, result))
+	}
+	isResult := func(i int) bool { return i == len(form.Args)-1 || (len(form.Args)-i)%2 == 0 && i > 0 }
+	var tests []plan.Expr
 	for i, arg := range form.Args {
-		if fromEnd := len(args) - 1 - i; !isCase || fromEnd == 0 || fromEnd%2 == 1 && i > 0 {
+		if !isResult(i) {
+			tests = append(tests, arg)
+		}
+	}
+	test, args := d.condition, make([]string, len(form.Args))
+	if form.Kind == plan.SimpleCase {
+		test = d.comparer(tests...)
+	}
+	for i, arg := range form.Args {
+		if isResult(i) {
 			args[i] = result(arg)
 		} else {
-			args[i] = d.comparand(arg)
+			args[i] = test(arg)
 		}
 	}
 	if form.Kind == plan.SimpleCase && plan.Contains(form.Args[0], plan.IsVolatile) { // DuckDB evaluates it for each WHEN
@@ -122,10 +135,57 @@ func (d *duckdb) choice(form *plan.Form, result func(plan.Expr) string) string {
 	return d.standardForm(form, args)
 }
 
+// condition relies on DuckDB to stop at the first term of an AND or OR that decides it, as it does when it filters.
+func (d *duckdb) condition(e plan.Expr) string {
+	if form, ok := e.(*plan.Form); ok && (form.Kind == plan.And || form.Kind == plan.Or) {
+		return balanced(mapped(form.Args, d.condition), string(form.Kind))
+	}
+	return d.expr(e)
+}
+
+// maxGuards is the most terms of an AND or OR that are made to wait for those before them.
+const maxGuards = 8
+
+// logic prints an AND or OR whose value is needed. DuckDB would then evaluate every term on every row,
+// so that b <> 0 AND a / b > 1 would fail.
+func (d *duckdb) logic(form *plan.Form) string {
+	risky := 1 + slices.IndexFunc(form.Args[1:], d.mayFail)
+	if risky == 0 || len(form.Args)-risky > maxGuards || slices.ContainsFunc(form.Args[risky:], needsOwnPlace) {
+		return balanced(d.exprs(form.Args), string(form.Kind))
+	}
+	decisive := strconv.FormatBool(form.Kind == plan.Or)
+	return d.letSQL(d.logic(plan.Test(form.Kind, form.Args[:risky]...)), func(first string) string {
+		rest := d.logic(plan.Test(form.Kind, form.Args[risky:]...))
+		return when(infix(first, "=", decisive), decisive, infix(first, string(form.Kind), rest))
+	})
+}
+
+// mayFail errs towards true, for the sake of evaluating e only where PostgreSQL would.
+func (d *duckdb) mayFail(e plan.Expr) bool {
+	return plan.Contains(e, func(part plan.Expr) bool {
+		c, isCall := part.(*plan.Call)
+		_, isCast := part.(*plan.Cast)
+		_, constant := d.folder.Value(part)
+		return !constant && (isCast || isCall && !plan.IsComparison(c.Operator))
+	})
+}
+
+// needsOwnPlace reports whether e holds something that cannot stand inside a lambda.
+func needsOwnPlace(e plan.Expr) bool {
+	return plan.Contains(e, func(part plan.Expr) bool {
+		_, isSubquery := part.(*plan.Subquery)
+		return isSubquery || plan.IsWindow(part) || plan.ReturnsSet(part)
+	})
+}
+
+func balanced(terms []string, keyword string) string {
+	return "(" + strings.Join(terms, " "+keyword+" ") + ")"
+}
+
 // rowNullTest asks, as PostgreSQL does, whether all of the fields are NULL, or none is.
 func (d *duckdb) rowNullTest(form *plan.Form) string {
 	return d.let(form.Args, func(row []plan.Expr) string {
-		all := plan.Test(plan.And)
+		all := plan.Test(plan.And, plan.NewConst(types.Bool, true))
 		for i, field := range row[0].Spec().Fields {
 			opaque := d.standIn(d.fieldOf(d.expr(row[0]), &plan.FieldOf{Typed: plan.Typed{Type: field.Type}, Row: row[0], Index: i}), types.Text.Plain(), digits.Size{})
 			all.Args = append(all.Args, plan.Test(form.Kind, opaque))
@@ -178,23 +238,4 @@ func (d *duckdb) quantified(q *plan.Quantified) string {
 	return d.letSQL(outcomes, func(list string) string {
 		return caseOf("", []string{call("list_contains", list, decisive), decisive, infix(call("list_count", list), "=", call("len", list)), opposite, "NULL"})
 	})
-}
-
-func (d *duckdb) subquery(s *plan.Subquery) string {
-	if s.Kind == plan.ArraySubquery && s.Type.Type == s.Query.Outputs[0].Column.Type.Type {
-		return d.refuse("an array of more than one dimension")
-	}
-	native := !slices.ContainsFunc(s.Operators, func(op *types.Operator) bool {
-		return !plan.IsComparison(op) || op.Args[0] == types.BPChar || op.Args[0] == types.JSONB && op.Name != "=" || d.mixesZones(op.Args...)
-	})
-	switch {
-	case native && len(s.Left) > 1 && s.Operators[0].Name == "<>" && s.Kind == plan.AllSubquery:
-		return infix("("+commas(d.exprs(s.Left))+")", "NOT IN", "("+d.query(s.Query, nil)+")")
-	case native && (len(s.Left) < 2 || s.Operators[0].Name == "=" && s.Kind == plan.AnySubquery):
-		return d.standardSubquery(s, d.exprs(s.Left))
-	case len(s.Left) > 1 || s.Query.Outputs[0].Column.Type.Array == nil:
-		return d.refuse("this comparison of a row with a subquery")
-	}
-	array := &plan.Subquery{Typed: plan.Of(s.Query.Outputs[0].Column.Type.Array), Kind: plan.ArraySubquery, Query: s.Query}
-	return d.quantified(&plan.Quantified{Typed: s.Typed, Operator: s.Operators[0], All: s.Kind == plan.AllSubquery, Left: s.Left[0], Array: array})
 }

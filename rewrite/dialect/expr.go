@@ -55,8 +55,8 @@ func when(condition, then, otherwise string) string {
 	return caseOf("", []string{condition, then, otherwise})
 }
 
-// standardSubquery prints a subquery whose left side is printed already.
-func (p *printer) standardSubquery(subquery *plan.Subquery, left []string) string {
+func (p *printer) standardSubquery(subquery *plan.Subquery) string {
+	left := p.exprs(subquery.Left)
 	query := "(" + p.query(subquery.Query, nil) + ")"
 	switch subquery.Kind {
 	case plan.ScalarSubquery:

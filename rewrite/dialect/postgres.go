@@ -47,6 +47,10 @@ func (p *postgres) stored(sql string, c plan.TableColumn) string {
 	return sql
 }
 
+func (p *postgres) lowered(r plan.Relation) plan.Relation { return r }
+
+func (p *postgres) condition(e plan.Expr) string { return p.expr(e) }
+
 func (p *postgres) result(e plan.Expr) string { return p.expr(e) }
 
 func (p *postgres) widened(sql string, _, _ plan.Expr) string { return sql }
@@ -78,7 +82,7 @@ func (p *postgres) expr(e plan.Expr) string {
 	case *plan.Form:
 		return p.form(e)
 	case *plan.FieldOf:
-		return "(" + p.expr(e.Row) + ")." + quoteName(e.Row.Spec().Fields[e.Index].Name)
+		return p.field(e)
 	case *plan.Quantified:
 		array := p.expr(e.Array)
 		if _, isSubquery := e.Array.(*plan.Subquery); isSubquery { // or ANY would read its rows
@@ -86,7 +90,7 @@ func (p *postgres) expr(e plan.Expr) string {
 		}
 		return infix(p.expr(e.Left), quantifier(e.Operator, e.All), "("+array+")")
 	case *plan.Subquery:
-		return p.standardSubquery(e, p.exprs(e.Left))
+		return p.standardSubquery(e)
 	case *plan.AggregateCall:
 		return p.aggregateCall(e, "pg_catalog."+e.Func.Name, p.exprs(e.Args)...)
 	}
@@ -143,14 +147,31 @@ func (p *postgres) form(form *plan.Form) string {
 
 // row gives the fields their names, which to_json shows, by way of a subquery.
 func (p *postgres) row(fields []types.Field, args []string) string {
-	if len(fields) == 0 || fields[0].Name == "f1" && fields[len(fields)-1].Name == "f"+strconv.Itoa(len(fields)) {
+	named, unnamed := make([]string, len(fields)), true
+	for i, field := range fields {
+		named[i], unnamed = args[i]+" AS "+quoteName(field.Name), unnamed && field.Name == fieldName(i)
+	}
+	if unnamed {
 		return call("ROW", args...)
 	}
-	for i, field := range fields {
-		args[i] += " AS " + quoteName(field.Name)
-	}
 	alias := p.alias("r")
-	return "(SELECT COALESCE(" + alias + ".*) FROM (SELECT " + commas(args) + ") AS " + alias + ")"
+	return "(SELECT COALESCE(" + alias + ".*) FROM (SELECT " + commas(named) + ") AS " + alias + ")"
+}
+
+// field spells out the row's type, which PostgreSQL knows only for a function's result.
+func (p *postgres) field(e *plan.FieldOf) string {
+	row, fields := p.expr(e.Row), e.Row.Spec().Fields
+	if c, ok := e.Row.(*plan.Call); ok && c.Func.Outputs != nil {
+		return "(" + row + ")." + quoteName(fields[e.Index].Name)
+	}
+	if plan.Contains(e.Row, func(part plan.Expr) bool { return plan.IsWindow(part) || plan.ReturnsSet(part) }) {
+		return p.refuse("a field of the row that a window or set-returning function gives")
+	}
+	alias, definitions := p.alias("r"), make([]string, len(fields))
+	for i, field := range fields {
+		definitions[i] = fieldName(i) + " " + field.Type.Plain().String()
+	}
+	return "(SELECT " + alias + "." + fieldName(e.Index) + " FROM pg_catalog.unnest(ARRAY[" + row + "]) AS " + alias + "(" + commas(definitions) + "))"
 }
 
 func (p *postgres) functions(relation *plan.Functions, alias string) string {
@@ -159,7 +180,7 @@ func (p *postgres) functions(relation *plan.Functions, alias string) string {
 		switch function, _ := c.Expr.(*plan.Call); {
 		case function == nil || function.Operator != nil:
 			return call("COALESCE", sql) // only what looks like a call may stand here
-		case function.Type.IsRecord() && function.Func.Result.IsRecord() && function.Func.Outputs == nil:
+		case function.Type.IsRecord() && function.Func.Outputs == nil:
 			return sql + " AS (" + commas(mapped(function.Type.Fields, func(f types.Field) string { return quoteName(f.Name) + " " + f.Type.String() })) + ")"
 		}
 		return sql

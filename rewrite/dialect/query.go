@@ -11,98 +11,11 @@ import (
 	"portico/rewrite/plan"
 )
 
-// maxBytes bounds the SQL of one statement, which lowerings that repeat an argument could otherwise double at each level.
-const maxBytes = 128 << 20
-
-// printer writes standard SQL. It keeps the first error and goes on with placeholders.
-// Relations are t1, t2 and so on, and the columns of each query c1, c2 and so on.
-type printer struct {
-	style     style
-	warehouse string
-	err       error
-
-	root    *plan.Select
-	aliases int
-	names   map[*plan.Column]reference
-	ctes    map[*plan.CTE]string
-	// reads counts the references to the columns of each FROM clause that is open, outermost first.
-	reads []int
-}
-
-// reference is how a column is read, and the FROM clause that brings it into scope.
-type reference struct {
-	sql   string
-	level int
-}
-
-func newPrinter(warehouse string, style style) printer {
-	return printer{style: style, warehouse: warehouse, names: map[*plan.Column]reference{}, ctes: map[*plan.CTE]string{}}
-}
-
-func (p *printer) print(root *plan.Select) (string, error) {
-	p.root = root
-	sql := p.query(root, nil)
-	return sql, p.err
-}
-
-func (p *printer) fail(err error) string {
-	if p.err == nil {
-		p.err = err
-	}
-	return "NULL"
-}
-
-func (p *printer) refuse(format string, args ...any) string {
-	err := sqlerr.Unsupported(format, args...)
-	err.Message += " on " + p.warehouse
-	return p.fail(err)
-}
-
-func (p *printer) bounded(sql string) string {
-	if len(sql) > maxBytes {
-		return p.fail(sqlerr.New(pgerrcode.StatementTooComplex, "statement expands to more than %d MiB of SQL", maxBytes>>20))
-	}
-	return sql
-}
-
-func (p *printer) alias(prefix string) string {
-	p.aliases++
-	return prefix + strconv.Itoa(p.aliases)
-}
-
-func columnName(i int) string { return "c" + strconv.Itoa(i+1) }
-
-func columnNames(n int) string {
-	names := make([]string, n)
-	for i := range names {
-		names[i] = columnName(i)
-	}
-	return commas(names)
-}
-
-func (p *printer) define(column *plan.Column, sql string) {
-	p.names[column] = reference{sql, len(p.reads) - 1}
-}
-
-func (p *printer) column(column *plan.Column) string {
-	ref, ok := p.names[column]
-	if !ok || ref.level >= len(p.reads) {
-		return p.fail(sqlerr.New(pgerrcode.InternalError, "column %q is out of scope", column.Name))
-	}
-	p.reads[ref.level]++
-	return ref.sql
-}
-
-// open starts a query's scope, which lasts until the function that it returns is called.
-func (p *printer) open() (end func()) {
-	p.reads = append(p.reads, 0)
-	return func() { p.reads = p.reads[:len(p.reads)-1] }
-}
-
 // query prints a Select. If it is one side of a set operation, as has the operation's columns.
 func (p *printer) query(q *plan.Select, as []*plan.Column) string {
 	defer p.open()()
-	with := p.with(q.With)
+	with, isRoot := p.with(q.With), q == p.root
+	q = p.style.lowered(q).(*plan.Select)
 	if op, ok := q.From.(*plan.SetOp); ok && q.Where == nil && q.OrderBy == nil && q.IsRowwise() && !q.Fence && passesOn(q, op.Cols) {
 		if as == nil {
 			as = op.Cols
@@ -113,7 +26,7 @@ func (p *printer) query(q *plan.Select, as []*plan.Column) string {
 	outputs := make([]string, len(q.Outputs))
 	for i, output := range q.Outputs {
 		switch {
-		case q == p.root && !q.Distinct && !isSortTerm(q, output.Column):
+		case isRoot && !q.Distinct && !isSortTerm(q, output.Column):
 			outputs[i] = p.style.result(output.Expr)
 		case as != nil:
 			outputs[i] = p.style.widened(p.style.expr(output.Expr), output.Expr, as[i])
@@ -133,7 +46,7 @@ func (p *printer) query(q *plan.Select, as []*plan.Column) string {
 	} else if q.DistinctOn != nil {
 		distinct = "DISTINCT ON (" + commas(mapped(q.DistinctOn, term)) + ") "
 	}
-	sql := with + "SELECT " + distinct + selectList(outputs, q != p.root) + body + p.style.limit(q, clause("ORDER BY", sortKeys(q.OrderBy, term)))
+	sql := with + "SELECT " + distinct + selectList(outputs, !isRoot) + body + p.style.limit(q, clause("ORDER BY", sortKeys(q.OrderBy, term)))
 	if q.Fence {
 		sql += " OFFSET 0"
 	}
@@ -211,7 +124,11 @@ func (p *printer) setOp(op *plan.SetOp, as []*plan.Column) string {
 }
 
 func (p *printer) body(from plan.Relation, where plan.Expr) string {
-	return clause("FROM", p.fromList(from)) + clause("WHERE", p.optional(where))
+	sql := clause("FROM", p.fromList(from))
+	if where != nil {
+		sql += " WHERE " + p.style.condition(where)
+	}
+	return sql
 }
 
 func (p *printer) optional(e plan.Expr) string {
@@ -242,6 +159,9 @@ func (p *printer) relation(r plan.Relation) string {
 			p.define(c.Column, p.style.stored(alias+"."+quoteName(c.Physical.Name), c))
 		}
 		return p.style.table(table.Name) + " AS " + alias
+	}
+	if _, isQuery := r.(*plan.Select); !isQuery { // which lowers itself
+		r = p.style.lowered(r)
 	}
 	level := len(p.reads) - 1
 	before := p.reads[level]
@@ -287,7 +207,7 @@ func (p *printer) join(join *plan.Join) string {
 	}
 	on := "TRUE"
 	if join.On != nil {
-		on = p.style.expr(join.On)
+		on = p.style.condition(join.On)
 	}
 	return left + " " + string(join.Kind) + " JOIN " + right + " ON " + on
 }
@@ -297,7 +217,11 @@ func (p *printer) aggregate(a *plan.Aggregate) string {
 	body := p.body(a.From, a.Where)
 	var outputs, positions []string
 	for i, key := range a.Keys {
-		outputs = append(outputs, p.term(key.Expr))
+		term := p.term(key.Expr)
+		for a.Sets != nil && slices.Contains(outputs, term) { // or the two keys would always be grouped together
+			term = call("coalesce", term)
+		}
+		outputs = append(outputs, term)
 		positions = append(positions, strconv.Itoa(i+1))
 		p.define(key.Column, outputs[i]) // for GROUPING
 	}

@@ -3,6 +3,7 @@
 package digits
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/cockroachdb/apd/v3"
@@ -148,6 +149,8 @@ func (z *Sizer) compute(e plan.Expr) Size {
 		return OfType(e.Type)
 	case *plan.Form:
 		return z.OfAll(Results(e)...)
+	case *plan.FieldOf:
+		return OfType(e.Type)
 	case *plan.Subquery:
 		return z.Of(e.Query.Outputs[0].Column)
 	case *plan.Call:
@@ -235,7 +238,7 @@ func (z *Sizer) call(call *plan.Call) Size {
 		}
 	case "extract":
 		unit, _ := z.constant(call.Args[0]).(string)
-		return ofTimeField(value.UnitName(strings.ToLower(unit)), call.Args[1].Spec().Type)
+		return ofTimeField(strings.ToLower(unit), call.Args[1].Spec().Type)
 	}
 	return anySize
 }
@@ -248,7 +251,7 @@ func (z *Sizer) constant(e plan.Expr) any {
 }
 
 func ofTimeField(unit string, of *types.Type) Size {
-	switch unit {
+	switch cmp.Or(value.UnitName(unit), unit) {
 	case "month", "day", "hour", "minute", "quarter", "week", "dow", "isodow", "doy", "microsecond":
 		return Size{Whole: 10}
 	case "second":

@@ -78,9 +78,10 @@ func Builtin(e plan.Expr, env *value.Env) *builtin.Call {
 	case *plan.Cast:
 		return builtin.Cast(e.Arg.Spec(), e.Type, env)
 	case *plan.Call:
-		if !e.Variadic {
-			return builtin.Bind(e.Func, Specs(e.Args), e.Type, env)
+		if e.Variadic {
+			return builtin.BindVariadic(e.Func, Specs(e.Args), e.Type, env)
 		}
+		return builtin.Bind(e.Func, Specs(e.Args), e.Type, env)
 	}
 	return nil
 }
