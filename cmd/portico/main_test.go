@@ -23,7 +23,7 @@ func TestCommands(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir:   "testdata",
 		Setup: func(env *testscript.Env) error { env.Setenv("PSQL", psql); return nil },
-		Cmds:  map[string]func(*testscript.TestScript, bool, []string){"await": await},
+		Cmds:  map[string]func(*testscript.TestScript, bool, []string){"await": await, "duckdb": makeDuckDB},
 	})
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"portico/catalog"
+	"portico/catalog/store"
 	"portico/proxy/drift"
 	"portico/proxy/engine"
 	"portico/proxy/serve"
@@ -23,26 +24,52 @@ type validation struct {
 func validateCommand() *cobra.Command {
 	var v validation
 	command := &cobra.Command{
-		Use:   "validate DIR",
+		Use:   "validate DIR | --store URL",
 		Short: "Compare datasets with their real tables, and test the nodes' primary keys",
-		Args:  cobra.ExactArgs(1),
-		RunE: func(c *cobra.Command, args []string) error {
-			workspace, err := serve.Check(args[0])
-			if err != nil {
-				return err
+		Args: func(c *cobra.Command, args []string) error {
+			stored := c.Flags().Changed("store") || c.Flags().Changed("workspace")
+			if len(args) > 1 || len(args) == 1 && stored || len(args) == 0 && !stored && os.Getenv(storeVariable) == "" {
+				return errors.New("give either a folder or --store")
 			}
-			results, err := v.run(c, workspace)
-			if err != nil {
-				return err
-			}
-			return v.print(results)
+			return nil
 		},
+	}
+	fromStore := onWorkspace(command, func(s *store.Store, name string, _ []string) error { return v.stored(command, s, name) }).RunE
+	command.RunE = func(c *cobra.Command, args []string) error {
+		if len(args) == 0 {
+			return fromStore(c, args)
+		}
+		workspace, err := serve.Check(args[0])
+		if err != nil {
+			return err
+		}
+		results, err := v.run(c, workspace)
+		if err != nil {
+			return err
+		}
+		return v.print(results)
 	}
 	command.Flags().StringVar(&v.deployment, "deployment", "", "validate only the deployment of this `name`")
 	command.Flags().StringVar(&v.dataset, "dataset", "", "validate only the dataset of this `name`")
 	command.Flags().BoolVar(&v.asJSON, "json", false, "print an array with one object for each mapping")
 	command.Flags().BoolVar(&v.skipScans, "no-scan", false, "read no rows: leave untested the keys that a warehouse does not enforce")
 	return command
+}
+
+func (v *validation) stored(c *cobra.Command, s *store.Store, name string) error {
+	project, _, err := s.Load(c.Context(), name)
+	if err != nil {
+		return err
+	}
+	workspace, err := serve.Build(project)
+	if err != nil {
+		return err
+	}
+	results, err := v.run(c, workspace)
+	if err != nil {
+		return err
+	}
+	return errors.Join(v.print(results), drift.Save(c.Context(), s, workspace, results))
 }
 
 func (v *validation) run(c *cobra.Command, workspace *catalog.Workspace) ([]*catalog.Validation, error) {
