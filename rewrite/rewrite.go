@@ -1,5 +1,5 @@
 // Package rewrite is the compiler: SQL in, a secured plan out, with no I/O. Its passes are the packages
-// parse, bind, secure and dialect, in that order, over the plan of package plan.
+// parse, bind, measure, secure and dialect, in that order, over the plan of package plan.
 package rewrite
 
 import (
@@ -10,6 +10,8 @@ import (
 	"portico/internal/sqlerr"
 	"portico/internal/types"
 	"portico/rewrite/bind"
+	"portico/rewrite/measure"
+	"portico/rewrite/model"
 	"portico/rewrite/secure"
 )
 
@@ -25,6 +27,8 @@ func Statement(node *pg.Node, options bind.Options) Source {
 type Query struct {
 	*bind.Query
 	Plan *secure.Plan
+	// Metrics are those that the statement uses.
+	Metrics []*catalog.Field
 }
 
 // Compile binds and secures a statement. It takes the user and the system catalog from env.
@@ -32,6 +36,12 @@ func Compile(source Source, env bind.Env, context secure.Context) (*Query, error
 	bound, err := source(env)
 	if err != nil {
 		return nil, err
+	}
+	var metrics []*catalog.Field
+	if m, ok := env.Model.(*model.Model); ok && bound.ReadsModel {
+		if metrics, err = measure.Expand(bound.Root, m, env.View); err != nil {
+			return nil, err
+		}
 	}
 	context.View, context.System = env.View, env.System
 	secured, err := secure.Apply(bound.Root, context)
@@ -43,11 +53,14 @@ func Compile(source Source, env bind.Env, context secure.Context) (*Query, error
 	case secured.Connection != nil && bound.SystemUse != "":
 		return nil, sqlerr.Unsupported("%s in a statement that reads a dataset", bound.SystemUse)
 	}
-	return &Query{bound, secured}, nil
+	return &Query{bound, secured, metrics}, nil
 }
 
 // TypeOf resolves a type's name.
 func TypeOf(name *pg.TypeName) (types.Spec, error) { return bind.TypeOf(name) }
 
 // Check finds the mistakes in a workspace's SQL.
-func Check(workspace *catalog.Workspace) config.Mistakes { return secure.Check(workspace) }
+func Check(workspace *catalog.Workspace) config.Mistakes {
+	_, mistakes := model.Compile(workspace)
+	return append(secure.Check(workspace), mistakes...)
+}

@@ -3,13 +3,16 @@ package engine
 
 import (
 	"log/slog"
+	"maps"
 	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"portico/catalog"
+	"portico/config"
 	"portico/internal/value"
+	"portico/rewrite/model"
 )
 
 // Engine serves one workspace. It is safe for concurrent use. Every error that it or its Rows
@@ -20,15 +23,18 @@ type Engine struct {
 	expiry  atomic.Pointer[expiry]
 	plans   *planCache
 	local   *local
+	usage   usage
+	closing chan struct{}
 
 	publishing sync.Mutex
-	// retiring counts the warehouses that a new version dropped, which close when their last rows do.
+	// retiring counts the warehouses that a new version dropped, which close when their last rows do, and the wait for tables.
 	retiring sync.WaitGroup
 }
 
 // version is a published workspace and its open warehouses.
 type version struct {
 	workspace  *catalog.Workspace
+	model      *model.Model
 	warehouses map[*catalog.Connection]*warehouse
 
 	validations *catalog.Validations
@@ -38,30 +44,42 @@ type version struct {
 
 // New opens nothing until a statement needs it.
 func New(workspace *catalog.Workspace, log *slog.Logger) *Engine {
-	e := &Engine{log: log, plans: newPlanCache(), local: newLocal()}
+	e := &Engine{log: log, plans: newPlanCache(), local: newLocal(), closing: make(chan struct{})}
 	e.current.Store(&version{superseded: make(chan struct{})})
 	e.Publish(workspace)
 	return e
 }
 
 // Publish swaps in a new version. A connection whose settings are the same keeps its pool.
-func (e *Engine) Publish(workspace *catalog.Workspace) {
+func (e *Engine) Publish(workspace *catalog.Workspace) { e.publish(workspace, nil) }
+
+// publish does nothing if replacing is set, and is no longer the current version.
+func (e *Engine) publish(workspace *catalog.Workspace, replacing *version) {
 	e.publishing.Lock()
 	defer e.publishing.Unlock()
-	var unused []*warehouse
-	for _, w := range e.current.Load().warehouses {
-		unused = append(unused, w)
+	if replacing != nil && replacing != e.current.Load() {
+		return
 	}
-	next := &version{workspace: workspace, warehouses: map[*catalog.Connection]*warehouse{}}
-	next.validations, next.superseded = &catalog.Validations{}, make(chan struct{})
+	unused, named := slices.Collect(maps.Values(e.current.Load().warehouses)), map[string]*warehouse{}
 	for _, connection := range workspace.Connections {
 		same := func(w *warehouse) bool { return w.name == connection.Name && w.settings.Equal(connection.Settings) }
 		if i := slices.IndexFunc(unused, same); i >= 0 {
-			next.warehouses[connection] = unused[i]
+			named[connection.Name] = unused[i]
 			unused = slices.Delete(unused, i, i+1)
 		} else {
-			next.warehouses[connection] = newWarehouse(connection)
+			named[connection.Name] = newWarehouse(connection)
 		}
+	}
+	next := &version{
+		workspace: e.readTables(workspace, named), warehouses: map[*catalog.Connection]*warehouse{},
+		validations: &catalog.Validations{}, superseded: make(chan struct{}),
+	}
+	for _, connection := range next.workspace.Connections {
+		next.warehouses[connection] = named[connection.Name]
+	}
+	var mistakes config.Mistakes
+	if next.model, mistakes = model.Compile(next.workspace); len(mistakes) > 0 { // only a table's columns can show new ones
+		e.log.Error("fields with mistakes are not served", "mistakes", mistakes)
 	}
 	close(e.current.Swap(next).superseded)
 	e.plans.InvalidateAll()
@@ -69,6 +87,7 @@ func (e *Engine) Publish(workspace *catalog.Workspace) {
 		w.retired.Store(true)
 		e.retiring.Go(w.close)
 	}
+	e.awaitTables(next, named)
 }
 
 // Workspace is the current version.
@@ -76,6 +95,7 @@ func (e *Engine) Workspace() *catalog.Workspace { return e.current.Load().worksp
 
 // Close closes the warehouses, once their open rows are closed.
 func (e *Engine) Close() {
+	close(e.closing)
 	for _, w := range e.current.Load().warehouses {
 		w.close()
 	}

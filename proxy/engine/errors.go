@@ -48,16 +48,28 @@ func codeOf(err error) string {
 	return sqlerr.Code(err)
 }
 
-// forClient logs a warehouse's error, and gives the client only its code and an id that finds it in the log.
-// The text of an error in a value is dropped too: a mask or a key may have failed on a raw one.
-func (r *run) forClient(err error) error {
-	if err == nil || r.ctx.Err() != nil && errors.Is(err, context.Cause(r.ctx)) {
+// distrust marks as the warehouse's an error that Portico's own functions raised on a dataset's rows, since its text
+// may quote a raw value. A refusal or a limit keeps its text, unless a policy could have met it.
+func (r *run) distrust(err error) error {
+	own, ok := errors.AsType[*sqlerr.Error](err)
+	if !ok || len(r.plan.Plan.Reads) == 0 {
 		return err
 	}
-	code := codeOf(err)
-	if own, ok := err.(*sqlerr.Error); ok && (len(r.plan.Plan.Reads) == 0 || !pgerrcode.IsDataException(code)) { //nolint:errorlint // a wrapped one is the warehouse's
-		return own
+	if isRefusal := own.Code == pgerrcode.FeatureNotSupported || own.Code[0] == '5'; isRefusal && !r.plan.Plan.PolicyCanFail {
+		return err
 	}
+	return &drivers.Error{Code: own.Code, Err: err}
+}
+
+// forClient logs a warehouse's error, and gives the client only its code and an id that finds it in the log.
+func (r *run) forClient(err error) error {
+	if _, own := err.(*sqlerr.Error); own || err == nil { //nolint:errorlint // a wrapped one is the warehouse's
+		return err
+	}
+	if cause := context.Cause(r.ctx); cause != nil && errors.Is(err, cause) {
+		return cause
+	}
+	code := codeOf(err)
 	id, kind := rand.Text()[:12], "DuckDB"
 	if r.plan.postgres != nil {
 		kind = "PostgreSQL"

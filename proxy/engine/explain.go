@@ -54,6 +54,8 @@ func explain(r plan.Relation) *PlanNode {
 	switch r := r.(type) {
 	case *plan.Scan:
 		node.Kind, node.Relation = "Dataset Scan", r.Dataset.Name
+	case *plan.Reveal:
+		node.Kind, node.Relation = "Model Scan", r.Of.Name
 	case *plan.Select:
 		node.Kind = "Select"
 		for _, cte := range r.With {

@@ -11,6 +11,7 @@ import (
 	"portico/internal/value"
 	"portico/rewrite"
 	"portico/rewrite/bind"
+	"portico/rewrite/model"
 	"portico/rewrite/parse"
 )
 
@@ -42,6 +43,7 @@ func (v *version) unguarded() (scope, error) {
 	}
 	twin := *v
 	twin.workspace, twin.warehouses = view.Workspace, map[*catalog.Connection]*warehouse{}
+	twin.model, _ = model.Compile(view.Workspace)
 	for i, connection := range view.Workspace.Connections {
 		twin.warehouses[connection] = v.warehouses[v.workspace.Connections[i]]
 	}

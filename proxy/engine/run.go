@@ -59,11 +59,15 @@ func (e *Engine) Run(ctx context.Context, c *Caller, tx *Transaction, p *Prepare
 		since = time.Time{} // reading columns takes a second connection
 	}
 	if err = r.start(since); err != nil {
+		if w := p.compiled.warehouse; w != nil && w.retired.Load() && ctx.Err() == nil { // its pool closed under the statement
+			return e.Run(ctx, c, tx, p, args, formats)
+		}
 		err = r.recover(err)
 	}
 	if err != nil {
 		return nil, err
 	}
+	e.usage.count(p.compiled.Metrics)
 	return r, nil
 }
 
@@ -84,6 +88,8 @@ func (r *run) param(param *plan.Param) any {
 		return value.FromTime(r.caller.Env.Now())
 	case plan.StatementTime:
 		return value.FromTime(session.StatementTime())
+	case plan.UserName:
+		return r.caller.User
 	case plan.ProcessID:
 		return int64(session.ProcessID())
 	}
@@ -103,6 +109,9 @@ func (r *run) start(since time.Time) (err error) {
 	if err := r.adapt(since); err != nil {
 		return err
 	}
+	if err := r.plan.Plan.Admit(r.folder.Env); err != nil {
+		return err
+	}
 	request, err := r.request(nil)
 	if err != nil {
 		return err
@@ -112,7 +121,7 @@ func (r *run) start(since time.Time) (err error) {
 		return err
 	}
 	r.rows, err = querier.Query(r.ctx, request)
-	return err
+	return r.distrust(err)
 }
 
 // adapt picks the plan that fits what the tables hold and the values of the parameters.
@@ -192,16 +201,21 @@ func (r *run) request(system func(*plan.Call) *builtin.Call) (*drivers.Request, 
 // must not reach the client: a cast that was thought to be safe may have failed on a hidden row.
 func (r *run) recover(err error) error {
 	code := codeOf(err)
-	suspect := pgerrcode.IsDataException(code) || strings.HasPrefix(code, "42") || code == pgerrcode.FeatureNotSupported
-	if r.committed || !suspect || len(r.plan.Plan.Reads) == 0 || r.plan.warehouse.failure != nil || r.tx != nil && r.tx.snapshot != nil && pgerrcode.IsDataException(code) {
+	isData := pgerrcode.IsDataException(code)
+	suspect := isData || strings.HasPrefix(code, "42") || code == pgerrcode.FeatureNotSupported
+	if !suspect || len(r.plan.Plan.Reads) == 0 || r.plan.warehouse.failure != nil || isData && r.tx != nil && r.tx.snapshot != nil {
 		return r.forClient(err)
 	}
-	r.committed = true
 	r.Close()
 	now := time.Now()
-	if changed, readErr := r.tablesChanged(now); readErr == nil && changed {
+	switch changed, readErr := r.tablesChanged(now); {
+	case readErr != nil || !changed:
+	case r.committed:
+		err = sqlerr.New(pgerrcode.SerializationFailure, "a table's columns changed in the warehouse").WithHint("Run the statement again.")
+	default:
 		err = r.start(now)
 	}
+	r.committed = true
 	return r.forClient(err)
 }
 
@@ -211,7 +225,7 @@ func (r *run) Next() ([]byte, error) {
 		r.committed = true
 		return row, err
 	}
-	if err = r.recover(err); err != nil {
+	if err = r.recover(r.distrust(err)); err != nil {
 		return nil, err
 	}
 	return r.Next()

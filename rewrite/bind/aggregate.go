@@ -31,26 +31,24 @@ func (b *binder) aggregateCall(s *scope, node *pg.FuncCall, call *plan.Call, ord
 		leave()
 	}
 	if aggregate.Distinct {
-		b.checkDistinct(aggregate, node.Location)
+		b.checkDistinct(aggregate, node)
 	}
 	plan.Operands(aggregate, func(arg *plan.Expr) {
-		switch {
-		case plan.Contains(*arg, plan.ReturnsSet):
-			b.fail(node.Location, pgerrcode.FeatureNotSupported, "aggregate and window function calls cannot contain set-returning function calls")
-		case !plan.Contains(*arg, plan.IsWindow):
-		case node.Over != nil:
-			b.fail(node.Location, pgerrcode.WindowingError, "window function calls cannot be nested")
-		default:
-			b.fail(node.Location, pgerrcode.GroupingError, "aggregate function calls cannot contain window function calls")
+		b.withoutSets(*arg, "the arguments of an aggregate or window function")
+		if at, found := b.placeWithin(*arg, plan.IsWindow); found && node.Over != nil {
+			b.fail(at, pgerrcode.WindowingError, "window function calls cannot be nested")
+		} else if found {
+			b.fail(at, pgerrcode.GroupingError, "aggregate function calls cannot contain window function calls")
 		}
 	})
 	if node.Over == nil {
+		b.forbidAggregating(aggregate, node.Location)
 		return b.hoist(s, aggregate, node.Location)
 	}
 	if !s.clause.windows {
 		return b.fail(node.Location, pgerrcode.WindowingError, "window functions are not allowed in %s", s.clause.name)
 	}
-	aggregate.Over = b.window(s, node.Over)
+	aggregate.Over, b.places[aggregate] = b.window(s, node.Over), node.Location
 	return aggregate
 }
 
@@ -88,9 +86,9 @@ func (b *binder) checkDirectArgs(call *plan.AggregateCall, at int32) {
 	}
 }
 
-func (b *binder) checkDistinct(call *plan.AggregateCall, at int32) {
-	for _, arg := range call.Args {
-		b.requireComparable(arg.Spec().Type, "equality", at)
+func (b *binder) checkDistinct(call *plan.AggregateCall, node *pg.FuncCall) {
+	for i, arg := range call.Args {
+		b.requireComparable(arg.Spec().Type, "equality", start(node.Args[i]))
 	}
 	for i, key := range call.OrderBy {
 		j := slices.IndexFunc(call.Args, func(arg plan.Expr) bool {
@@ -98,7 +96,8 @@ func (b *binder) checkDistinct(call *plan.AggregateCall, at int32) {
 			return plan.Equal(arg, key.Expr) || cast != nil && cast.Type.Type == types.Text && key.Expr.Spec().Type == types.Varchar && plan.Equal(cast.Arg, key.Expr)
 		})
 		if j < 0 {
-			b.fail(at, pgerrcode.InvalidColumnReference, "in an aggregate with DISTINCT, ORDER BY expressions must appear in argument list")
+			b.fail(start(node.AggOrder[i].GetSortBy().Node), pgerrcode.InvalidColumnReference,
+				"in an aggregate with DISTINCT, ORDER BY expressions must appear in argument list")
 			return
 		}
 		call.OrderBy[i].Expr = b.copyOf(call.Args[j])
@@ -119,8 +118,8 @@ func (b *binder) hoist(s *scope, call plan.Expr, at int32) plan.Expr {
 	if !owner.clause.aggregates {
 		return b.fail(at, pgerrcode.GroupingError, "aggregate functions are not allowed in %s", owner.clause.name)
 	}
-	if b.readsAggregate(owner, call) {
-		return b.fail(at, pgerrcode.GroupingError, "aggregate function calls cannot be nested")
+	if inner := b.aggregateIn(owner, call); inner != nil {
+		return b.fail(inner.at, pgerrcode.GroupingError, "aggregate function calls cannot be nested")
 	}
 	b.spend(len(owner.aggregates) / 16)
 	if i := slices.IndexFunc(owner.aggregates, func(o plan.Output) bool { return plan.Equal(o.Expr, call) }); i >= 0 {
@@ -136,5 +135,7 @@ func (b *binder) groupingCall(s *scope, node *pg.GroupingFunc) plan.Expr {
 	if len(node.Args) > 31 {
 		return b.fail(node.Location, pgerrcode.TooManyArguments, "GROUPING must have fewer than 32 arguments")
 	}
-	return b.hoist(s, &plan.Form{Typed: plan.Of(types.Int4), Kind: plan.Grouping, Args: b.exprs(s, node.Args)}, node.Location)
+	grouping := &plan.Form{Typed: plan.Of(types.Int4), Kind: plan.Grouping, Args: b.exprs(s, node.Args)}
+	b.places[grouping] = start(node.Args[0])
+	return b.hoist(s, grouping, node.Location)
 }

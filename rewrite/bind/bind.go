@@ -33,6 +33,8 @@ type Env struct {
 	Values     *value.Env
 	// System may be nil, which leaves pg_catalog without relations.
 	System System
+	// Model may be nil, which leaves schema public empty.
+	Model Model
 }
 
 // System is the part of pg_catalog and information_schema that describes the workspace and the session.
@@ -60,6 +62,8 @@ type Query struct {
 	Lifted []Lifted
 	// SystemUse names a function or type that only Portico itself can evaluate, if the query has one.
 	SystemUse string
+	// ReadsModel says that the plan may hold nodes, reveals and measures.
+	ReadsModel bool
 	// ReadsClock says that a literal such as 'today' was read, so the plan must not be reused.
 	ReadsClock bool
 }
@@ -85,6 +89,8 @@ type binder struct {
 	err   error
 	nodes int
 
+	// definition is set while the model's own SQL is bound.
+	definition *Definition
 	// policy is set while a Data Key or a mask is bound.
 	policy *Policy
 	// attributes are the calls of user_attribute that await a type, with the names that they ask for.
@@ -98,6 +104,8 @@ type binder struct {
 	// untyped are the uses of parameters that have no type yet.
 	untyped map[*plan.Param]int32
 	columns map[*plan.Column]*columnFacts
+	// places are where outputs, window calls and set-returning calls were written, for errors that are found later.
+	places map[plan.Expr]int32
 	// subqueryNames are the names that subqueries give an output with no alias.
 	subqueryNames map[*pg.SubLink]string
 }
@@ -112,12 +120,19 @@ type columnFacts struct {
 	isAggregate bool
 	table       uint32
 	number      int16
+	// key is the primary key of the node that the column belongs to.
+	key []*plan.Column
+
+	// holdsMeasure marks a measure, and anything computed from one before it is grouped. measure is set for the first kind.
+	holdsMeasure bool
+	measure      *measureFacts
 }
 
 func newBinder(env Env) *binder {
 	b := &binder{
 		Env: env, query: &Query{}, written: map[*plan.Const]int32{}, uses: map[int32]int{}, liftedUses: map[int32]int{},
 		untyped: map[*plan.Param]int32{}, columns: map[*plan.Column]*columnFacts{}, subqueryNames: map[*pg.SubLink]string{},
+		places: map[plan.Expr]int32{},
 	}
 	values := *env.Values
 	values.Now = func() time.Time {
@@ -165,6 +180,23 @@ func (b *binder) inherit(column *plan.Column, e plan.Expr) {
 
 // nowhere is the location of something that the client did not write.
 const nowhere = -1
+
+// placeOf is where an output, or a window or set-returning call, was written.
+func (b *binder) placeOf(e plan.Expr) int32 {
+	if at, ok := b.places[e]; ok {
+		return at
+	}
+	return nowhere
+}
+
+// placeWithin is where the first part of e that matches was written.
+func (b *binder) placeWithin(e plan.Expr, matches func(plan.Expr) bool) (at int32, found bool) {
+	found = plan.Contains(e, func(part plan.Expr) bool {
+		at = b.placeOf(part)
+		return matches(part)
+	})
+	return at, found
+}
 
 // report keeps the first error, and returns a placeholder for the expression that failed.
 func (b *binder) report(at int32, err error) plan.Expr {

@@ -69,8 +69,8 @@ func (b *binder) convert(e plan.Expr, to types.Spec) plan.Expr {
 			return b.cast(b.typeParam(e, to.Type), to, nowhere)
 		}
 	case *plan.Const:
-		if attribute, ok := b.attributes[e]; ok {
-			return b.cast(b.attributeAs(attribute, to.Type), to, nowhere)
+		if _, ok := b.attributes[e]; ok {
+			return b.cast(b.attributeAs(e, to.Type), to, nowhere)
 		}
 		if e.Value == nil {
 			return &plan.Const{Typed: plan.Typed{Type: to}}
@@ -79,7 +79,7 @@ func (b *binder) convert(e plan.Expr, to types.Spec) plan.Expr {
 			return b.reread(e, to)
 		}
 	}
-	if b.policy != nil && (from == types.TimestampTZ) != (to.Type == types.TimestampTZ) {
+	if b.convertsInUTC(from, to.Type) {
 		return b.convertInUTC(e, to)
 	}
 	return &plan.Cast{Typed: plan.Typed{Type: to}, Arg: e}
@@ -152,6 +152,9 @@ func (b *binder) commonSpec(list []plan.Expr, construct string, nodes []*pg.Node
 		if t.IsRecord() && !sameFields(t.Type, common) {
 			b.refuse(at(i), "%s over rows of different types", construct)
 		}
+		if t.IsRecord() && b.err == nil {
+			spec.Type = commonRow(spec.Type, t.Type)
+		}
 		if t.OID != common.OID || t.Mod != spec.Mod {
 			spec.Mod = -1
 		}
@@ -163,6 +166,21 @@ func sameFields(a, b *types.Type) bool {
 	return slices.EqualFunc(a.Fields, b.Fields, func(a, b types.Field) bool {
 		return a.Type.OID == b.Type.OID && sameFields(a.Type.Type, b.Type.Type)
 	})
+}
+
+// commonRow drops the modifiers on which two rows of the same types differ.
+func commonRow(a, b *types.Type) *types.Type {
+	if slices.Equal(a.Fields, b.Fields) {
+		return a
+	}
+	fields := slices.Clone(a.Fields)
+	for i, other := range b.Fields {
+		if fields[i].Type.Mod != other.Type.Mod {
+			fields[i].Type.Mod = -1
+		}
+		fields[i].Type.Type = commonRow(fields[i].Type.Type, other.Type.Type)
+	}
+	return types.RecordOf(fields)
 }
 
 // unify converts a list, in place, to its common type.

@@ -149,7 +149,7 @@ func (b *binder) caseExpr(s *scope, node *pg.CaseExpr) plan.Expr {
 		form.Args = append(form.Args, test, results[i+1])
 	}
 	form.Args = append(form.Args, results[0])
-	return b.withoutSets(form, "CASE", node.Location)
+	return b.withoutSets(form, "CASE")
 }
 
 // choice binds COALESCE, GREATEST or LEAST.
@@ -157,14 +157,14 @@ func (b *binder) choice(s *scope, kind plan.FormKind, nodes []*pg.Node) plan.Exp
 	form := &plan.Form{Kind: kind, Args: b.exprs(s, nodes)}
 	form.Type = b.unify(form.Args, string(kind), nodes)
 	if kind == plan.Coalesce {
-		return b.withoutSets(form, string(kind), start(nodes[0]))
+		return b.withoutSets(form, string(kind))
 	}
 	b.requireComparable(form.Type.Type, "ordering", nowhere)
 	return form
 }
 
-func (b *binder) withoutSets(e plan.Expr, construct string, at int32) plan.Expr {
-	if plan.Contains(e, plan.ReturnsSet) {
+func (b *binder) withoutSets(e plan.Expr, construct string) plan.Expr {
+	if at, found := b.placeWithin(e, plan.ReturnsSet); found {
 		return b.fail(at, pgerrcode.FeatureNotSupported, "set-returning functions are not allowed in %s", construct)
 	}
 	return e

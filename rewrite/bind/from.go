@@ -113,12 +113,15 @@ func (b *binder) join(s *scope, node *pg.JoinExpr) source {
 	right := b.fromItem(s, node.Rarg)
 	bar(left.items, false)
 	b.checkAliases(left.items, right.items)
+	b.forbidRecursion(s, left.relation, kind == plan.RightJoin || kind == plan.FullJoin, "an outer join")
+	b.forbidRecursion(s, right.relation, kind == plan.LeftJoin || kind == plan.FullJoin, "an outer join")
 
 	join, items := &plan.Join{Kind: kind, Left: left.relation, Right: right.relation}, slices.Concat(left.items, right.items)
 	if node.Quals != nil {
 		s.items = items
 		leave := s.enter(inJoin)
 		join.On = b.condition(s, node.Quals, "JOIN/ON")
+		b.forbidMeasures(join.On, "JOIN conditions", start(node.Quals))
 		leave()
 	}
 	if !node.IsNatural && node.UsingClause == nil && node.Alias == nil {
@@ -174,9 +177,9 @@ func (b *binder) merge(s *scope, join *plan.Join, using []string, left, right *[
 			b.fail(nowhere, pgerrcode.DuplicateColumn, "column name %q appears more than once in USING clause", name)
 		}
 		l, r := b.take(left, name, "left"), b.take(right, name, "right")
-		join.On = plan.AllOf(join.On, b.operator(s, "=", nowhere, b.copyOf(l), b.copyOf(r)))
-		both := []plan.Expr{l, r}
+		both := []plan.Expr{b.copyOf(l), b.copyOf(r)}
 		spec := b.unify(both, "JOIN/USING", nil)
+		join.On = plan.AllOf(join.On, b.operator(s, "=", nowhere, l, r))
 		e := both[0]
 		switch join.Kind {
 		case plan.RightJoin:
@@ -185,6 +188,9 @@ func (b *binder) merge(s *scope, join *plan.Join, using []string, left, right *[
 			e = &plan.Form{Typed: plan.Typed{Type: spec}, Kind: plan.Coalesce, Args: both}
 		}
 		merged = append(merged, field{name, e})
+	}
+	if using != nil {
+		b.forbidMeasures(join.On, "JOIN conditions", nowhere)
 	}
 	return merged
 }
@@ -222,6 +228,9 @@ func (b *binder) functions(s *scope, node *pg.RangeFunction) source {
 				name = node.Alias.Aliasname
 			}
 			relation.Calls = append(relation.Calls, b.tableCall(b.known(e), name, definitions, start(call)))
+			for _, column := range last(relation.Calls).Cols {
+				b.passMeasure(column, e, false)
+			}
 		}
 	}
 	if node.Ordinality {

@@ -34,6 +34,9 @@ func (b *binder) funcCall(s *scope, node *pg.FuncCall) plan.Expr {
 	if len(args) > maxArguments {
 		return b.fail(node.Location, pgerrcode.TooManyArguments, "cannot pass more than %d arguments to a function", maxArguments)
 	}
+	if e := b.measureCall(s, node, args); e != nil {
+		return e
+	}
 	plain := !node.AggStar && !node.AggDistinct && node.AggOrder == nil && node.AggFilter == nil && node.Over == nil
 	overloads := b.overloads(schema, name, len(args), labels, node.FuncVariadic)
 	if t := types.Named(name); t != nil && plain && len(args) == 1 && labels == nil && (schema == "" || schema == systemSchema) && isCastByName(args[0], t) {
@@ -54,7 +57,9 @@ func (b *binder) funcCall(s *scope, node *pg.FuncCall) plan.Expr {
 	if e := b.sessionFunction(call, node.Location); e != nil {
 		return e
 	}
-	b.admit(call, node.Location)
+	if b.admit(call, node.Location); call.Func.ReturnsSet {
+		b.places[call] = node.Location
+	}
 	return b.unpinZone(zoned, call)
 }
 

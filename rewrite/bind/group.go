@@ -123,12 +123,13 @@ func (g *grouper) key(node *pg.Node) int {
 	} else {
 		g.typeOutput(output)
 		e = output.Expr
-		if g.readsAggregate(g.scope, e) {
-			g.fail(start(node), pgerrcode.GroupingError, "aggregate functions are not allowed in GROUP BY")
-		} else if plan.Contains(e, plan.IsWindow) {
-			g.fail(start(node), pgerrcode.WindowingError, "window functions are not allowed in GROUP BY")
+		if aggregate := g.aggregateIn(g.scope, e); aggregate != nil {
+			g.fail(aggregate.at, pgerrcode.GroupingError, "aggregate functions are not allowed in GROUP BY")
+		} else if at, found := g.placeWithin(e, plan.IsWindow); found {
+			g.fail(at, pgerrcode.WindowingError, "window functions are not allowed in GROUP BY")
 		}
 	}
+	g.forbidMeasures(e, "GROUP BY", start(node))
 	g.requireComparable(e.Spec().Type, "equality", start(node))
 	i := g.indexOf(e)
 	if i < 0 {
@@ -148,10 +149,12 @@ func (g *grouper) indexOf(e plan.Expr) int {
 	return slices.IndexFunc(g.keys, func(key plan.Output) bool { return plan.Equal(key.Expr, e) })
 }
 
-func (b *binder) readsAggregate(s *scope, e plan.Expr) (found bool) {
+// aggregateIn finds the first of s's aggregates that e reads, or returns nil.
+func (b *binder) aggregateIn(s *scope, e plan.Expr) (found *columnFacts) {
 	plan.Reads(e, func(column *plan.Column) {
-		facts := b.facts(column)
-		found = found || facts.isAggregate && facts.scope == s
+		if facts := b.facts(column); found == nil && facts.isAggregate && facts.scope == s {
+			found = facts
+		}
 	})
 	return found
 }
@@ -159,18 +162,18 @@ func (b *binder) readsAggregate(s *scope, e plan.Expr) (found bool) {
 // aggregate slides an Aggregate under query, whose expressions then read its keys and values.
 func (b *binder) aggregate(s *scope, query *plan.Select, g *grouper, having plan.Expr) {
 	if s.recurses && s.aggregates != nil {
-		b.fail(nowhere, pgerrcode.InvalidRecursion, "aggregate functions are not allowed in a recursive query's recursive term")
+		b.fail(b.facts(s.aggregates[0].Column).at, pgerrcode.InvalidRecursion, "aggregate functions are not allowed in a recursive query's recursive term")
 	}
-	aggregate := &plan.Aggregate{From: query.From, Where: query.Where, Keys: g.keys, Sets: g.sets}
+	aggregate := &plan.Aggregate{From: query.From, Where: query.Where}
 	query.From, query.Where = aggregate, having
 	for output, i := range g.named {
 		output.Expr = g.keys[i].Column
 	}
 	plan.Expressions(query, plan.Visitor{Expr: g.regroup}.WalkExpr)
-	aggregate.Values = s.aggregates
+	aggregate.Keys, aggregate.Sets, aggregate.Values = g.keys, g.sets, s.aggregates
 	for _, value := range aggregate.Values {
 		if grouping, ok := value.Expr.(*plan.Form); ok {
-			g.resolveGrouping(grouping, b.facts(value.Column).at)
+			g.resolveGrouping(grouping, b.placeOf(grouping))
 		}
 	}
 	expandSetKeys(aggregate)
@@ -185,12 +188,30 @@ func (g *grouper) regroup(place *plan.Expr) bool {
 	if i := g.indexOf(*place); i >= 0 {
 		*place = g.keys[i].Column
 	} else if column, ok := (*place).(*plan.Column); ok {
-		if facts := g.facts(column); facts.scope == g.scope && !facts.isAggregate {
+		switch facts := g.facts(column); {
+		case facts.scope != g.scope || facts.isAggregate:
+		case column.Measure != nil:
+			*place = g.measureValue(g.scope, column, facts.measure, nil, facts.at)
+		case g.groupsBy(facts.key): // the column follows from the key, so grouping by it too changes nothing
+			for i := range g.sets {
+				g.sets[i] = append(g.sets[i], len(g.keys))
+			}
+			g.keys = append(g.keys, plan.NewOutput("", column))
+			*place = last(g.keys).Column
+		default:
 			g.fail(facts.at, pgerrcode.GroupingError,
 				"column %q must appear in the GROUP BY clause or be used in an aggregate function", facts.label)
 		}
 	}
 	return g.spend(len(g.keys) / 16)
+}
+
+// groupsBy reports whether every grouping set has all of a primary key.
+func (g *grouper) groupsBy(key []*plan.Column) bool {
+	return key != nil && !slices.ContainsFunc(key, func(column *plan.Column) bool {
+		i := g.indexOf(column)
+		return i < 0 || slices.ContainsFunc(g.sets, func(set []int) bool { return !slices.Contains(set, i) })
+	})
 }
 
 func (g *grouper) resolveGrouping(grouping *plan.Form, at int32) {

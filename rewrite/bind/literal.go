@@ -63,7 +63,7 @@ func (b *binder) bitString(text string, at int32) plan.Expr {
 
 func (b *binder) param(ref *pg.ParamRef) plan.Expr {
 	n := int(ref.Number) - 1
-	if n < 0 || n >= maxParams || b.policy != nil {
+	if n < 0 || n >= maxParams || b.policy != nil || b.definition != nil {
 		return b.fail(ref.Location, pgerrcode.UndefinedParameter, "there is no parameter $%d", ref.Number)
 	}
 	for len(b.query.Params) <= n {

@@ -113,7 +113,7 @@ func (b *binder) distinct(s *scope, query *plan.Select, stmt *pg.SelectStmt) {
 	}
 	query.Distinct = true
 	for _, output := range b.typed(query).Outputs {
-		b.requireComparable(output.Column.Type.Type, "equality", nowhere)
+		b.requireComparable(output.Column.Type.Type, "equality", b.placeOf(output.Column))
 	}
 	for i, key := range query.OrderBy {
 		if query.OutputIndex(key.Expr) < 0 {

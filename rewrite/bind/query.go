@@ -72,6 +72,7 @@ func (b *binder) simpleSelect(s *scope, stmt *pg.SelectStmt) *plan.Select {
 	query.Outputs = b.targets(s, stmt.TargetList)
 	if s.clause = inWhere; stmt.WhereClause != nil {
 		query.Where = b.condition(s, stmt.WhereClause, "WHERE")
+		b.forbidMeasures(query.Where, "WHERE", start(stmt.WhereClause))
 	}
 	var having plan.Expr
 	if s.clause = inHaving; stmt.HavingClause != nil {
@@ -84,17 +85,21 @@ func (b *binder) simpleSelect(s *scope, stmt *pg.SelectStmt) *plan.Select {
 	if b.err == nil && (stmt.GroupClause != nil || having != nil || s.aggregates != nil) {
 		b.aggregate(s, query, grouping, having)
 	}
+	b.finishMeasures(query)
 	return query
 }
 
 func (b *binder) targets(s *scope, nodes []*pg.Node) []plan.Output {
 	outputs := make([]plan.Output, 0, len(nodes))
+	var at int32
 	add := func(name string, e plan.Expr) {
 		outputs = append(outputs, plan.NewOutput(name, e))
+		b.places[last(outputs).Column] = at
 		b.inherit(last(outputs).Column, e)
 	}
 	for _, node := range nodes {
 		target := node.GetResTarget()
+		at = start(target.Val)
 		if fields, isStar := b.expand(s, target.Val); isStar {
 			for _, f := range fields {
 				add(f.name, f.expr)
@@ -159,14 +164,16 @@ func (b *binder) values(s *scope, lists []*pg.Node) plan.Relation {
 			return values
 		}
 	}
-	column := make([]plan.Expr, len(lists))
+	column, nodes := make([]plan.Expr, len(lists)), make([]*pg.Node, len(lists))
 	for j := range values.Rows[0] {
 		for i, row := range values.Rows {
-			column[i] = row[j]
+			items := lists[i].GetList().Items // a star makes it shorter than the row
+			column[i], nodes[i] = row[j], items[min(j, len(items)-1)]
 		}
-		values.Cols = append(values.Cols, plan.NewColumn(fmt.Sprint("column", j+1), b.unify(column, "VALUES", nil)))
+		values.Cols = append(values.Cols, plan.NewColumn(fmt.Sprint("column", j+1), b.unify(column, "VALUES", nodes)))
 		for i, row := range values.Rows {
 			row[j] = column[i]
+			b.passMeasure(values.Cols[j], row[j], false)
 		}
 	}
 	return values
@@ -180,23 +187,39 @@ func (b *binder) setOp(s *scope, stmt *pg.SelectStmt) plan.Relation {
 	}
 	op.Right = b.selectStmt(s.child(), stmt.Rarg)
 	if len(op.Left.Outputs) != len(op.Right.Outputs) {
-		b.fail(nowhere, pgerrcode.SyntaxError, "each %s query must have the same number of columns", op.Kind)
+		b.fail(start(firstTarget(stmt.Rarg, 0)), pgerrcode.SyntaxError, "each %s query must have the same number of columns", op.Kind)
 		return op
 	}
 	specs := make([]types.Spec, len(op.Left.Outputs))
 	for i, left := range op.Left.Columns() {
-		specs[i] = b.commonSpec([]plan.Expr{left, op.Right.Outputs[i].Column}, op.Kind, nil)
+		specs[i] = b.commonSpec([]plan.Expr{left, op.Right.Outputs[i].Column}, op.Kind, []*pg.Node{firstTarget(stmt.Larg, i), firstTarget(stmt.Rarg, i)})
 		if s.defines != nil && s.defines.plan.Recursive && (specs[i].OID != left.Type.OID || specs[i].Mod != left.Type.Mod) {
-			b.fail(nowhere, pgerrcode.DatatypeMismatch, "recursive query %q column %d has type %s in non-recursive term but type %s overall",
+			b.fail(b.placeOf(left), pgerrcode.DatatypeMismatch, "recursive query %q column %d has type %s in non-recursive term but type %s overall",
 				s.defines.node.Ctename, i+1, left.Type, specs[i])
 		}
 		if !op.All || op.Kind != "UNION" {
-			b.requireComparable(specs[i].Type, "equality", nowhere)
+			b.requireComparable(specs[i].Type, "equality", b.placeOf(left))
 		}
 		op.Cols = append(op.Cols, plan.NewColumn(left.Name, specs[i]))
+		b.passMeasure(op.Cols[i], &plan.Form{Args: []plan.Expr{left, op.Right.Outputs[i].Column}}, false)
+	}
+	if op.Kind != "UNION" {
+		b.forbidRecursion(s, op.Left, op.All, op.Kind)
+		b.forbidRecursion(s, op.Right, op.All || op.Kind == "EXCEPT", op.Kind)
 	}
 	op.Left, op.Right = b.conform(op.Left, specs), b.conform(op.Right, specs)
 	return op
+}
+
+// firstTarget is the ith entry in the first select list of a statement, or nil.
+func firstTarget(stmt *pg.SelectStmt, i int) *pg.Node {
+	for stmt.Larg != nil {
+		stmt = stmt.Larg
+	}
+	if i >= len(stmt.TargetList) {
+		return nil
+	}
+	return stmt.TargetList[i].GetResTarget().Val
 }
 
 // conform converts a query's outputs to the given types, after its own DISTINCT, ORDER BY and LIMIT.
@@ -210,6 +233,7 @@ func (b *binder) conform(query *plan.Select, specs []types.Spec) *plan.Select {
 		}
 		e := b.coerce(output.Column, specs[i].Type)
 		converted.Outputs, needed = append(converted.Outputs, plan.NewOutput(output.Column.Name, e)), needed || e != plan.Expr(output.Column)
+		b.passMeasure(converted.Outputs[i].Column, e, false)
 	}
 	if needed {
 		return converted

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/jackc/pgerrcode"
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"portico/catalog"
@@ -27,7 +26,7 @@ func (b *binder) namedRelation(s *scope, node *pg.RangeVar) source {
 			return b.leaf(relation, &item{name: name, schema: schema}, node.Alias)
 		}
 	}
-	b.fail(node.Location, pgerrcode.UndefinedTable, "relation %q does not exist", strings.Join(path, "."))
+	b.noRelation(node.Location, strings.Join(path, "."))
 	return source{relation: &plan.Select{}}
 }
 
@@ -46,6 +45,10 @@ func (b *binder) schemas(qualifier string) []string {
 func (b *binder) relation(schema, name string) plan.Relation {
 	var dataset *catalog.Dataset
 	switch {
+	case b.definition != nil:
+		return b.definedRelation(schema, name)
+	case schema == catalog.ModelSchema && b.Model != nil:
+		return b.modelRelation(name)
 	case schema == catalog.DatasetSchema && b.policy != nil:
 		dataset = b.View.Workspace.Dataset(name)
 	case schema == catalog.DatasetSchema:

@@ -121,6 +121,9 @@ func (b *binder) use(owner *scope, it *item, f field, at int32) plan.Expr {
 
 func (b *binder) columnRef(s *scope, ref *pg.ColumnRef) plan.Expr {
 	path, at := names(ref.Fields), ref.Location
+	if e := b.definedName(s, path, at); e != nil {
+		return e
+	}
 	qualifier, name := path[:len(path)-1], last(path)
 	if len(qualifier) == 0 {
 		return b.bareName(s, name, at)
@@ -242,6 +245,7 @@ func (b *binder) wholeRow(owner *scope, it *item, at int32) plan.Expr {
 		it.whole = b.rowOf(fields, args)
 		if it.query != nil {
 			output := plan.NewOutput(it.name, it.whole)
+			b.passMeasure(output.Column, it.whole, false)
 			it.query.Outputs, it.whole = append(it.query.Outputs, output), output.Column
 		}
 	}

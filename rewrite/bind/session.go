@@ -37,6 +37,9 @@ func (b *binder) sessionFunction(call *plan.Call, at int32) plan.Expr {
 		return plan.NewConst(types.Named("regtype"), int64(call.Args[0].Spec().OID))
 	}
 	e := b.connectionFunction(call)
+	if e != nil && b.definition != nil {
+		return b.refuse(at, "%s in the model", call.Func.Name)
+	}
 	if e != nil && b.policy != nil {
 		return b.refuse(at, "%s in a policy, where users could choose its value,", call.Func.Name)
 	}
@@ -83,9 +86,9 @@ var keywordTypes = map[string]*types.Type{
 
 func (b *binder) keyword(name string) plan.Expr {
 	if t := keywordTypes[name]; t != nil {
-		return b.coerce(sessionValue(plan.TransactionTime, types.TimestampTZ), t)
+		return b.coerce(sessionValue(b.clock(), types.TimestampTZ), t)
 	}
-	return plan.NewConst(types.Name, b.View.User.Name)
+	return b.currentUser()
 }
 
 func (b *binder) valueFunction(node *pg.SQLValueFunction) plan.Expr {

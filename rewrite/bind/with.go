@@ -22,6 +22,8 @@ type cte struct {
 	// body is the scope of the query while it is being bound.
 	body *scope
 	done bool
+	// recursesAt is where the query reads itself.
+	recursesAt int32
 }
 
 func (b *binder) with(s *scope, clause *pg.WithClause) []*plan.CTE {
@@ -92,6 +94,7 @@ func (b *binder) cteScan(s *scope, name string, at int32) plan.Relation {
 		for _, column := range c.columns {
 			scan.Cols = append(scan.Cols, plan.NewColumn(column.Name, column.Type))
 			b.inherit(last(scan.Cols), column)
+			b.passMeasure(last(scan.Cols), column, true)
 		}
 		return scan
 	}
@@ -125,5 +128,18 @@ func (b *binder) recurse(s *scope, c *cte, at int32) {
 	default:
 		b.nameColumns(c, b.typed(c.seed))
 	}
-	c.plan.Recursive, s.recurses = true, true
+	c.plan.Recursive, s.recurses, c.recursesAt = true, true, at
+}
+
+// forbidRecursion reports, if forbidden is set, a CTE that reads itself inside a relation.
+func (b *binder) forbidRecursion(s *scope, relation plan.Relation, forbidden bool, construct string) {
+	for level := s; level != nil && forbidden && b.err == nil; level = level.parent {
+		if c := level.defines; c != nil && c.plan.Recursive {
+			plan.Visitor{Relation: func(inner plan.Relation) {
+				if scan, ok := inner.(*plan.CTEScan); b.spend(1) && ok && scan.CTE == c.plan {
+					b.fail(c.recursesAt, pgerrcode.InvalidRecursion, "recursive reference to query %q must not appear within %s", c.node.Ctename, construct)
+				}
+			}}.Walk(relation)
+		}
+	}
 }

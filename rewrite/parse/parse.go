@@ -55,7 +55,7 @@ func Statements(text string) ([]Statement, error) {
 	return statements, nil
 }
 
-// Expression parses the SQL of a policy or a field. The tree's locations start at ExpressionOffset.
+// Expression parses the SQL of a policy or a field.
 func Expression(text string) (*pg.Node, error) {
 	statements, err := Statements(expressionPrefix + text)
 	if err != nil {
@@ -71,11 +71,7 @@ func Expression(text string) (*pg.Node, error) {
 	return nil, sqlerr.New(pgerrcode.SyntaxError, "expected one SQL expression")
 }
 
-const (
-	expressionPrefix = "SELECT "
-	// ExpressionOffset is the location of an expression's first byte, in its tree and in its errors.
-	ExpressionOffset = len(expressionPrefix)
-)
+const expressionPrefix = "SELECT "
 
 func checkText(text string) error {
 	switch {

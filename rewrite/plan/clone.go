@@ -75,6 +75,12 @@ func (c *Cloner) Relation(r Relation) Relation {
 		clone = &Scan{r.Dataset, c.columns(r.Cols), r.Fields, r.Raw}
 	case *Reveal:
 		clone = &Reveal{r.Of, c.columns(r.Cols), r.Fields}
+	case *Table:
+		table := &Table{Name: r.Name}
+		for _, stored := range r.Cols {
+			table.Cols = append(table.Cols, TableColumn{c.define(stored.Column), stored.Physical})
+		}
+		clone = table
 	case *Select:
 		s := *r
 		s.With = c.with(r.With)

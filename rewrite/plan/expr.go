@@ -161,7 +161,7 @@ type Subquery struct {
 }
 
 // AggregateCall is a call over many rows. With Over it is a window function and stands in a Select;
-// without, it is the whole of one of an Aggregate's values.
+// without, it stands in one of an Aggregate's values.
 type AggregateCall struct {
 	Typed
 	Func     *types.Function

@@ -92,7 +92,7 @@ type Aggregate struct {
 	Keys  []Output
 	// Sets are the grouping sets, as indexes of Keys. Nil means one set of them all.
 	Sets [][]int
-	// Values are each an AggregateCall or a Grouping form.
+	// Values are computed from AggregateCalls and Grouping forms. The binder makes each one of those alone.
 	Values []Output
 }
 

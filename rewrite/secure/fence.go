@@ -3,7 +3,6 @@ package secure
 import (
 	"slices"
 
-	"portico/config"
 	"portico/internal/types"
 	"portico/rewrite/plan"
 )
@@ -18,34 +17,44 @@ func (s *securer) fence() {
 		return
 	}
 	root := s.plan.root
-	isPostgres := s.plan.Connection != nil && s.plan.Connection.Type == config.Postgres
-	r := newRisk(root, !isPostgres, s.Cautious)
-	m := &mover{risk: r, correlates: isPostgres, sealed: map[*plan.Select]bool{}}
-
-	// A key with a subquery is a join, which the warehouse may put off until after it has sorted or grouped.
-	late := lateExpressions(root)
-	hasSubquery := func(e plan.Expr) bool { _, is := e.(*plan.Subquery); return is }
-	if slices.ContainsFunc(s.filters, func(filter *plan.Select) bool { return plan.Contains(filter.Where, hasSubquery) }) {
-		late = nil
-	}
-	var risky []*plan.Expr
-	search := r.failures(func(place *plan.Expr) { risky = append(risky, place) })
-	inspect := search.Expr
-	search.Expr = func(place *plan.Expr) bool { return late[place] || inspect(place) }
-	search.Walk(root)
-
-	if len(risky) > 0 {
+	r := newRisk(root, s.isPostgres(), s.Cautious)
+	if risky := s.earlyFailures(r); len(risky) > 0 {
+		m := &mover{risk: r, sealed: map[*plan.Select]bool{}, scans: map[*plan.CTE]int{}}
 		for _, filter := range s.filters {
 			filter.Fence, m.sealed[filter] = true, r.failsByRow(filter)
 		}
 		for _, place := range risky {
-			if place != nil && isPostgres {
+			if place != nil && r.isPostgres {
 				hideStatistics(*place)
 			}
 		}
 		m.moveAll(root)
 	}
 	s.plan.Assumptions = r.assumptions
+	for _, assumption := range r.assumptions { // should PostgreSQL fail where Go did not, no row decides it
+		if _, isParam := assumption.expr.(*plan.Param); r.isPostgres && !isParam {
+			root.Where = plan.AllOf(root.Where, evaluated(assumption.expr))
+		}
+	}
+}
+
+// earlyFailures finds what can fail before the keys have been applied, with nil for a relation that can.
+func (s *securer) earlyFailures(r *risk) (risky []*plan.Expr) {
+	// A key with a subquery is a join, which the warehouse may put off until after it has sorted or grouped.
+	var late map[*plan.Expr]bool
+	if !slices.ContainsFunc(s.filters, func(filter *plan.Select) bool { return plan.Contains(filter.Where, isSubquery) }) {
+		late = lateExpressions(s.plan.root)
+	}
+	search := r.failures(func(place *plan.Expr) { risky = append(risky, place) })
+	inspect := search.Expr
+	search.Expr = func(place *plan.Expr) bool { return late[place] || inspect(place) }
+	search.Walk(s.plan.root)
+	return risky
+}
+
+func isSubquery(e plan.Expr) bool {
+	_, is := e.(*plan.Subquery)
+	return is
 }
 
 // lateExpressions are those of the outermost query that see only the rows that its FROM and WHERE let through.
@@ -81,44 +90,52 @@ func lateExpressions(root *plan.Select) map[*plan.Expr]bool {
 	return late
 }
 
-// failsByRow reports whether a key itself can fail on some rows and not on others. Nothing may then move in
-// beside it, or the client could choose the hidden rows on which it runs.
+// failsByRow reports whether a key can fail once a row reaches it. Nothing may then move in beside it, or the client
+// could choose the hidden rows on which it runs. It makes PostgreSQL compute `tenant = (SELECT ...)` before any row.
 func (r *risk) failsByRow(filter *plan.Select) (fails bool) {
-	row := filter.From.Columns()
-	r.failures(func(place *plan.Expr) {
-		if place != nil {
-			plan.Reads(*place, func(column *plan.Column) { fails = fails || slices.Contains(row, column) })
+	key := filter.Where
+	search := r.failures(func(*plan.Expr) { fails = true })
+	inspect := search.Expr
+	search.Expr = func(place *plan.Expr) bool {
+		subquery, ok := (*place).(*plan.Subquery)
+		switch {
+		case !ok:
+			return inspect(place)
+		case !r.canFail(subquery):
+		case r.isPostgres && !readsAny(subquery, filter.From):
+			filter.Where = plan.AllOf(filter.Where, evaluated(subquery))
+		default:
+			fails = true
 		}
-	}).WalkExpr(&filter.Where)
+		return false
+	}
+	search.WalkExpr(&key)
 	return fails
 }
 
 // hideStatistics stops PostgreSQL's planner from trying an operator on a column's most common values.
 // It finds them even through a fence, and they may be hidden.
 func hideStatistics(e plan.Expr) {
-	call, isCall := e.(*plan.Call)
-	if _, quantified := e.(*plan.Quantified); !quantified && (!isCall || call.Type.Type != types.Bool) {
+	if e.Spec().Type != types.Bool {
 		return
 	}
-	plan.Operands(e, func(operand *plan.Expr) {
-		inner := *operand
-		for wrapped := true; wrapped; {
-			switch e := inner.(type) {
-			case *plan.Cast:
-				inner = e.Arg
-			case *plan.Form:
-				if wrapped = e.Kind == plan.Bytewise; wrapped {
-					inner = e.Args[0]
-				}
-			default:
-				wrapped = false
-			}
+	plan.Operands(e, disguise)
+	if subquery, ok := e.(*plan.Subquery); ok && subquery.Operators != nil {
+		outer := &plan.Select{From: subquery.Query}
+		for _, column := range subquery.Query.Columns() {
+			outer.Outputs = append(outer.Outputs, plan.NewOutput("", column))
 		}
-		if column, ok := inner.(*plan.Column); ok {
-			typed := plan.Typed{Type: (*operand).Spec()}
-			*operand = &plan.Form{Typed: typed, Kind: plan.Case, Args: []plan.Expr{
-				plan.Test(plan.IsNull, column), &plan.Const{Typed: typed}, *operand,
-			}}
-		}
-	})
+		subquery.Query = outer
+		plan.Expressions(outer, disguise)
+	}
+}
+
+// disguise wraps an expression in one that has the same value, and that the planner cannot simplify to a column.
+// It would compute a condition of constants, or even of now(), but not a subquery.
+func disguise(place *plan.Expr) {
+	if e := *place; plan.Contains(e, isColumn) && !plan.Contains(e, plan.ReturnsSet) {
+		typed := plan.Typed{Type: e.Spec()}
+		always := &plan.Subquery{Typed: plan.Of(types.Bool), Kind: plan.ExistsSubquery, Query: &plan.Select{}}
+		*place = &plan.Form{Typed: typed, Kind: plan.Case, Args: []plan.Expr{always, e, &plan.Const{Typed: typed}}}
+	}
 }

@@ -9,13 +9,36 @@ import (
 // mover takes conditions that cannot fail inside fences, where they can use indexes.
 type mover struct {
 	*risk
-	// correlates says that a fence still holds when it reads an outer query's columns.
-	correlates bool
 	// sealed marks the fences that take nothing in.
 	sealed map[*plan.Select]bool
+	scans  map[*plan.CTE]int
 }
 
+// A pusher reports whether a condition found a fence to go into, and so is needed no more.
+type pusher func(plan.Expr) bool
+
+func (m *mover) into(r plan.Relation) pusher {
+	return func(condition plan.Expr) bool { return m.push(condition, r) }
+}
+
+// intoSides takes a condition of a join's ON, which removes no row of a side that the join preserves.
+func (m *mover) intoSides(join *plan.Join) pusher {
+	return func(condition plan.Expr) bool {
+		return m.pushSide(condition, join, isInnerOr(join, plan.RightJoin), isInnerOr(join, plan.LeftJoin))
+	}
+}
+
+func isInnerOr(join *plan.Join, kind plan.JoinKind) bool {
+	return join.Kind == plan.InnerJoin || join.Kind == kind
+}
+
+// moveAll lets a fence read an outer query's columns only on PostgreSQL. Others turn such a query into a join.
 func (m *mover) moveAll(root *plan.Select) {
+	plan.Visitor{Relation: func(r plan.Relation) {
+		if scan, ok := r.(*plan.CTEScan); ok {
+			m.scans[scan.CTE]++
+		}
+	}}.Walk(root)
 	// EXISTS and IN become joins unless their conditions are buried, which is better than a lookup for each row.
 	joinable := map[plan.Relation]bool{}
 	plan.Visitor{
@@ -29,24 +52,29 @@ func (m *mover) moveAll(root *plan.Select) {
 			switch r := r.(type) {
 			case *plan.Select:
 				if !r.Fence {
-					r.Where = m.moveFrom(r.Where, r.From, m.correlates && !joinable[r], func(c plan.Expr) bool { return m.push(c, r.From) })
+					m.spreadIntoJoins(r.Where, r.From)
+					r.Where = m.moveFrom(r.Where, r.From, m.isPostgres && !joinable[r], m.into(r.From))
 				}
 			case *plan.Aggregate:
-				r.Where = m.moveFrom(r.Where, r.From, m.correlates, func(c plan.Expr) bool { return m.push(c, r.From) })
+				m.spreadIntoJoins(r.Where, r.From)
+				r.Where = m.moveFrom(r.Where, r.From, m.isPostgres, m.into(r.From))
 			case *plan.Join:
-				r.On = m.moveFrom(r.On, r, false, func(c plan.Expr) bool { return m.pushFromOn(c, r) })
+				if r.Kind == plan.InnerJoin { // the ON of an outer join says nothing of the rows that it preserves
+					m.spreadIntoJoins(r.On, r.Left)
+				}
+				r.On = m.moveFrom(r.On, r, false, m.intoSides(r))
 			}
 		},
 	}.Walk(root)
 }
 
 // moveFrom offers each term of a condition to push, and returns those that stay.
-func (m *mover) moveFrom(condition plan.Expr, from plan.Relation, correlated bool, push func(plan.Expr) bool) plan.Expr {
+func (m *mover) moveFrom(condition plan.Expr, from plan.Relation, correlated bool, push pusher) plan.Expr {
 	if condition == nil || from == nil {
 		return condition
 	}
 	own, terms := columnSet(from), plan.Conjuncts(condition)
-	m.spreadConstants(terms, from)
+	m.spreadConstants(terms, terms, func(derived plan.Expr) bool { return readsAny(derived, from) && push(derived) })
 	return plan.AllOf(slices.DeleteFunc(terms, func(term plan.Expr) bool {
 		movable := m.isMovable(term)
 		plan.Reads(term, func(column *plan.Column) { movable = movable && (own[column] || correlated && m.isStored(column)) })
@@ -55,7 +83,7 @@ func (m *mover) moveFrom(condition plan.Expr, from plan.Relation, correlated boo
 }
 
 func (m *mover) isMovable(e plan.Expr) bool {
-	return !plan.Contains(e, func(e plan.Expr) bool { _, is := e.(*plan.Subquery); return is }) && !m.canFail(e)
+	return !plan.Contains(e, isSubquery) && !m.canFail(e)
 }
 
 // isStored reports whether a column is a table's, passed on unchanged.
@@ -91,7 +119,7 @@ func readsAny(e plan.Expr, r plan.Relation) (reads bool) {
 func (m *mover) push(condition plan.Expr, r plan.Relation) bool {
 	switch r := r.(type) {
 	case *plan.Join:
-		return m.pushSide(condition, r, r.Kind == plan.InnerJoin || r.Kind == plan.LeftJoin, r.Kind == plan.InnerJoin || r.Kind == plan.RightJoin)
+		return m.pushSide(condition, r, isInnerOr(r, plan.LeftJoin), isInnerOr(r, plan.RightJoin))
 	case *plan.Select:
 		if r.Fence {
 			if m.sealed[r] {
@@ -104,12 +132,24 @@ func (m *mover) push(condition plan.Expr, r plan.Relation) bool {
 	case *plan.Aggregate:
 		onValues := readsAny(condition, &plan.Select{Outputs: r.Values})
 		return r.Sets == nil && r.Keys != nil && !onValues && m.pushThrough(condition, r.Keys, r.From)
+	case *plan.CTEScan:
+		inScope := true
+		plan.Reads(condition, func(column *plan.Column) { inScope = inScope && slices.Contains(r.Cols, column) })
+		return inScope && m.scans[r.CTE] == 1 && !r.CTE.Recursive && m.pushRenamed(condition, r.Cols, r.CTE.Query)
+	case *plan.SetOp: // either side may take a copy, so the condition stays
+		m.pushRenamed(condition, r.Cols, r.Left)
+		m.pushRenamed(condition, r.Cols, r.Right)
 	}
 	return false
 }
 
-func (m *mover) pushFromOn(condition plan.Expr, join *plan.Join) bool {
-	return m.pushSide(condition, join, join.Kind == plan.InnerJoin || join.Kind == plan.RightJoin, join.Kind == plan.InnerJoin || join.Kind == plan.LeftJoin)
+// pushRenamed passes a condition on columns to the query whose outputs they read, one for one.
+func (m *mover) pushRenamed(condition plan.Expr, columns []*plan.Column, query *plan.Select) bool {
+	outputs := make([]plan.Output, len(columns))
+	for i, column := range columns {
+		outputs[i] = plan.Output{Column: column, Expr: query.Outputs[i].Column}
+	}
+	return m.pushThrough(condition, outputs, query)
 }
 
 func (m *mover) pushSide(condition plan.Expr, join *plan.Join, mayLeft, mayRight bool) bool {
@@ -133,34 +173,33 @@ func (m *mover) pushThrough(condition plan.Expr, outputs []plan.Output, below pl
 	return plain && m.push(cloner.Expr(condition), below)
 }
 
-// spreadConstants turns `a.id = 7` and a join on `b.ref = a.id` into `b.ref = 7` inside b's fence,
+// spreadIntoJoins spreads the constants of a condition, which every row of from must pass, along the ON clauses in from.
+func (m *mover) spreadIntoJoins(condition plan.Expr, from plan.Relation) {
+	for join, ok := from.(*plan.Join); ok && isInnerOr(join, plan.LeftJoin); join, ok = join.Left.(*plan.Join) {
+		m.spreadConstants(plan.Conjuncts(condition), plan.Conjuncts(join.On), m.intoSides(join))
+	}
+}
+
+// spreadConstants turns the term `a.id = 7` and the link `b.ref = a.id` into `b.ref = 7` inside b's fence,
 // as the warehouse would have done without one.
-func (m *mover) spreadConstants(terms []plan.Expr, from plan.Relation) {
+func (m *mover) spreadConstants(terms, links []plan.Expr, push pusher) {
 	pinned := map[*plan.Column]*plan.Call{}
 	for _, term := range terms {
-		if call, left, right := equality(term); left != nil && right == nil && m.isMovable(term) && !plan.Contains(call.Args[1], isColumn) {
+		if call, left, _ := equality(term); left != nil && !plan.Contains(call.Args[1], isColumn) && m.isMovable(term) {
 			pinned[left] = call
 		}
 	}
-	spread := func(links []plan.Expr, push func(plan.Expr) bool) {
-		for _, link := range links {
-			_, left, right := equality(link)
-			if pinned[left] == nil {
-				left, right = right, left
-			}
-			if pin := pinned[left]; pin != nil && right != nil && pinned[right] == nil && right.Type == left.Type && m.isSafe(right) {
-				derived := plan.Clone(pin).(*plan.Call)
-				derived.Args[0] = right
+	for _, link := range links {
+		_, left, right := equality(link)
+		if pinned[left] == nil {
+			left, right = right, left
+		}
+		if pin := pinned[left]; pin != nil && right != nil && pinned[right] == nil && right.Type == left.Type {
+			derived := plan.Clone(pin).(*plan.Call)
+			if derived.Args[0] = right; m.isMovable(derived) {
 				push(derived)
 			}
 		}
-	}
-	if len(pinned) == 0 {
-		return
-	}
-	spread(terms, func(c plan.Expr) bool { return readsAny(c, from) && m.push(c, from) })
-	for join, ok := from.(*plan.Join); ok && (join.Kind == plan.InnerJoin || join.Kind == plan.LeftJoin); join, ok = join.Left.(*plan.Join) {
-		spread(plan.Conjuncts(join.On), func(c plan.Expr) bool { return m.pushFromOn(c, join) })
 	}
 }
 

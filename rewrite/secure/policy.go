@@ -1,8 +1,6 @@
 package secure
 
 import (
-	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/jackc/pgerrcode"
@@ -29,7 +27,7 @@ type policies struct {
 func forUser(raw *plan.Scan, view *catalog.View, system bind.System) *policies {
 	return &policies{view: view, system: system, Policy: bind.Policy{
 		Row:       raw,
-		Attribute: func(name string, as *types.Type) (any, error) { return attribute(view.User, name, as) },
+		Attribute: func(name string, as *types.Type, _ int32) (any, error) { return attribute(view.User, name, as) },
 		IsList:    func(name string) bool { return isList(view.User, name) },
 	}}
 }
@@ -40,6 +38,9 @@ func (p *policies) key(key *catalog.Key) (plan.Expr, error) {
 
 // column is what the user reads for a column. Under two masks it is NULL, since each may show what the other hides.
 func (p *policies) column(column *catalog.Column) (plan.Expr, error) {
+	if column.Unmasks != nil {
+		return p.Row.Cols[slices.Index(p.Row.Fields, column.Unmasks)], nil
+	}
 	switch masks := p.view.Masks(p.Row.Dataset, column); len(masks) {
 	case 0:
 		return p.Row.Cols[slices.Index(p.Row.Fields, column)], nil
@@ -99,6 +100,9 @@ func attribute(user *catalog.User, name string, as *types.Type) (any, error) {
 // Check binds every policy of a workspace, and tries the attributes of each user whom it binds.
 func Check(workspace *catalog.Workspace) (mistakes config.Mistakes) {
 	for _, dataset := range workspace.Datasets {
+		if dataset.AwaitsColumns() {
+			continue
+		}
 		for _, key := range dataset.Keys {
 			mistakes = append(mistakes, check(workspace, dataset, key.Filter, types.Bool.Plain(), key.Except)...)
 		}
@@ -121,27 +125,16 @@ func check(workspace *catalog.Workspace, dataset *catalog.Dataset, sql config.SQ
 	p.IsList = func(name string) bool {
 		return slices.ContainsFunc(workspace.Users, func(user *catalog.User) bool { return isList(user, name) })
 	}
-	p.Attribute = func(name string, as *types.Type) (any, error) {
+	p.Attribute = func(name string, as *types.Type, at int32) (any, error) {
 		for _, user := range users { // a missing attribute is no mistake: it denies the user
 			if _, err := attribute(user, name, as); err != nil && sqlerr.Code(err) != pgerrcode.InsufficientPrivilege {
-				mistakes = append(mistakes, Mistake(sql, err))
+				mistakes = append(mistakes, parse.Mistake(sql, sqlerr.Locate(err, at)))
 			}
 		}
 		return nil, nil
 	}
 	if _, err := p.bind(sql, want); err != nil {
-		mistakes = append(mistakes, Mistake(sql, err))
+		mistakes = append(mistakes, parse.Mistake(sql, err))
 	}
 	return mistakes
-}
-
-// Mistake places an error in the SQL of a project's file.
-func Mistake(sql config.SQL, err error) config.Mistake {
-	message, offset := err.Error(), -1
-	if e, ok := errors.AsType[*sqlerr.Error](err); ok {
-		if offset = e.Position - 1 - parse.ExpressionOffset; e.Hint != "" {
-			message = fmt.Sprintf("%s. %s", message, e.Hint)
-		}
-	}
-	return sql.Mistake(offset, message)
 }

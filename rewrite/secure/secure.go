@@ -3,9 +3,12 @@
 package secure
 
 import (
+	"slices"
+
 	"github.com/jackc/pgerrcode"
 
 	"portico/catalog"
+	"portico/config"
 	"portico/internal/physical"
 	"portico/internal/sqlerr"
 	"portico/rewrite/bind"
@@ -34,6 +37,10 @@ type Plan struct {
 	Reads        []Read
 	// Assumptions must all hold for the parameters of a run. If one does not, use a Cautious plan.
 	Assumptions []Assumption
+	// PolicyCanFail says that the text of an error from the warehouse may quote a raw value.
+	PolicyCanFail bool
+	// follows are the settings on which a policy's value depends.
+	follows map[*setting]bool
 }
 
 // Read is a table that a plan reads, and the shape that it was taken to have.
@@ -54,6 +61,8 @@ type securer struct {
 	tables []resolved
 	// filters are the queries that apply Data Keys, each directly over a table.
 	filters []*plan.Select
+	// policies are the keys and masks, as they stand in the plan.
+	policies []plan.Expr
 }
 
 // Apply takes over a bound plan.
@@ -74,6 +83,7 @@ func Apply(root *plan.Select, context Context) (*Plan, error) {
 	if s.matchColumns(); s.err != nil {
 		return nil, s.err
 	}
+	s.inspectPolicies()
 	s.fence()
 	return s.plan, nil
 }
@@ -114,6 +124,22 @@ func (s *securer) bound(e plan.Expr, err error) plan.Expr {
 			denied.Detail = err.Error()
 		}
 		s.fail(denied)
+	} else if !isColumn(e) {
+		s.policies = append(s.policies, e)
 	}
 	return e
+}
+
+func (s *securer) isPostgres() bool {
+	return s.plan.Connection != nil && s.plan.Connection.Type == config.Postgres
+}
+
+// inspectPolicies finds what the engine must watch for when it runs them.
+func (s *securer) inspectPolicies() {
+	if len(s.policies) == 0 {
+		return
+	}
+	r := newRisk(s.plan.root, s.isPostgres(), true)
+	s.plan.PolicyCanFail = slices.ContainsFunc(s.policies, r.canFail)
+	s.plan.follows = settingsOf(s.policies, r.definitions)
 }
