@@ -73,6 +73,12 @@ func (w *Workspace) DeploymentOf(database string) (deployment string, ok bool) {
 	return deployment, true
 }
 
+// WorkspaceOf is the workspace that a database name asks for, among those whose names end in no underscore.
+func WorkspaceOf(database string) string {
+	workspace, _, _ := strings.Cut(database, deploymentSeparator)
+	return workspace
+}
+
 // Database is the name by which a client reaches a deployment.
 func (w *Workspace) Database(deployment *Deployment) string {
 	if deployment == w.Default {

@@ -163,7 +163,7 @@ func (f fixture) planted() string {
 
 func (f fixture) workspace(name string) *catalog.Workspace {
 	f.Helper()
-	project, _, err := f.Load(f.Context(), name)
+	project, _, err := f.Load(f.Context(), name, Newest)
 	f.must(err)
 	workspace, err := catalog.Build(project)
 	f.must(err)

@@ -76,7 +76,7 @@ func TestAMissingOrWrongKeyChangesNothing(t *testing.T) {
 		f.replace(other, "portico.yaml", "garden", "yard")
 		for keys, want := range map[string]error{"": ErrNoKey, GenerateKey(): ErrWrongKey} {
 			g := f.withKeys(keys)
-			_, _, loading := g.Load(f.Context(), "garden")
+			_, _, loading := g.Load(f.Context(), "garden", Newest)
 			_, applying := g.apply(dir, ApplyOptions{})
 			_, creating := g.apply(other, ApplyOptions{})
 			_, trying := g.apply(other, ApplyOptions{DryRun: true})
@@ -112,8 +112,8 @@ func TestSecretsCannotBeMoved(t *testing.T) {
 			for _, statement := range statements {
 				f.must(f.exec(f.Context(), statement))
 			}
-			_, _, inGarden := f.Load(f.Context(), "garden")
-			_, _, inYard := f.Load(f.Context(), "yard")
+			_, _, inGarden := f.Load(f.Context(), "garden", Newest)
+			_, _, inYard := f.Load(f.Context(), "yard", Newest)
 			f.fails(errors.Join(inGarden, inYard), want)
 		})
 	}
@@ -135,9 +135,9 @@ func TestRotation(t *testing.T) {
 			for _, g := range []fixture{f, prepared} {
 				f.same(g.workspace("garden").Connections[2].Settings.URL, "postgres://u:canary-url@127.0.0.1:1/soil")
 			}
-			_, _, err = f.withKeys(testKey).Load(f.Context(), "garden")
+			_, _, err = f.withKeys(testKey).Load(f.Context(), "garden", Newest)
 			f.fails(err, "is not the key")
-			if _, _, err = running.Load(f.Context(), "garden"); (err != nil) != reencrypt {
+			if _, _, err = running.Load(f.Context(), "garden", Newest); (err != nil) != reencrypt {
 				f.Errorf("reencrypt is %v, and a process with only the old key got %v", reencrypt, err)
 			}
 		})

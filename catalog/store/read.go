@@ -105,9 +105,9 @@ func (s *Store) read(ctx context.Context, workspace string, version int64) (snap
 	return v, nil
 }
 
-// Load gives the newest version of a workspace, secrets and all, to be built and served.
-func (s *Store) Load(ctx context.Context, workspace string) (*config.Project, Head, error) {
-	v, err := s.read(ctx, workspace, Newest)
+// Load gives a version of a workspace, secrets and all, to be built and served.
+func (s *Store) Load(ctx context.Context, workspace string, version int64) (*config.Project, Head, error) {
+	v, err := s.read(ctx, workspace, version)
 	if err != nil {
 		return nil, v.Head, err
 	}

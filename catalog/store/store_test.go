@@ -31,7 +31,7 @@ func TestANewerStoreIsRefused(t *testing.T) {
 	onBothStores(t, func(f fixture) {
 		f.planted()
 		f.must(f.exec(f.Context(), `UPDATE portico_versions SET format = format + 1`))
-		_, _, err := f.Load(f.Context(), "garden")
+		_, _, err := f.Load(f.Context(), "garden", Newest)
 		f.fails(err, "is in format 2")
 		f.must(f.exec(f.Context(), `INSERT INTO portico_schema (version_id, is_applied) VALUES (1000, true)`))
 		_, err = Open(f.Context(), f.location, Options{})

@@ -77,9 +77,8 @@ func checkCommand() *cobra.Command {
 func serveCommand() *cobra.Command {
 	options := serve.Options{Options: pgwire.Options{Log: logger(slog.LevelInfo)}}
 	command := &cobra.Command{
-		Use:   "serve DIR",
-		Short: "Serve a project, and republish it when its files change",
-		Args:  cobra.ExactArgs(1),
+		Use:   "serve DIR | --store URL",
+		Short: "Serve a project or a store's workspaces, and republish them when they change",
 		RunE:  func(c *cobra.Command, args []string) error { return serve.Folder(c.Context(), args[0], options) },
 	}
 	command.Flags().StringVar(&options.Address, "listen", serve.DefaultAddress, "`address` to listen on; beyond loopback, clients must use TLS")
@@ -87,7 +86,7 @@ func serveCommand() *cobra.Command {
 	command.Flags().StringVar(&options.KeyFile, "tls-key", "", "PEM `file` of the certificate's key")
 	command.MarkFlagsRequiredTogether("tls-cert", "tls-key")
 	scheduleFlags(command, &options.Validation)
-	return command
+	return orFromStore(command, &options)
 }
 
 func compileCommand() *cobra.Command {

@@ -134,3 +134,30 @@ func say(c *cobra.Command, format string, args ...any) error {
 	_, err := fmt.Fprintf(c.OutOrStdout(), format, args...)
 	return err
 }
+
+// orFromStore lets the command that serves a folder serve a store instead.
+func orFromStore(command *cobra.Command, options *serve.Options) *cobra.Command {
+	location, fromFolder := storeFlag(command, ""), command.RunE
+	command.Flags().DurationVar(&options.MaxStale, "max-stale", serve.DefaultMaxStale, "`time` for which queries run while the store is unreachable")
+	command.Args = func(c *cobra.Command, args []string) error {
+		if len(args) > 1 || len(args) == 1 && c.Flags().Changed("store") || len(args) == 0 && location() == "" {
+			return errors.New("give either a project's folder or --store")
+		}
+		if options.MaxStale < serve.LeastMaxStale {
+			return fmt.Errorf("--max-stale must be at least %s", serve.LeastMaxStale)
+		}
+		return nil
+	}
+	command.RunE = func(c *cobra.Command, args []string) error {
+		if len(args) == 1 {
+			return fromFolder(c, args)
+		}
+		s, err := openStore(c, location(), true)
+		if err != nil {
+			return err
+		}
+		defer s.Close()
+		return serve.Store(c.Context(), s, *options)
+	}
+	return command
+}

@@ -186,7 +186,8 @@ func (c *conn) Disconnect(cause *sqlerr.Error) {
 
 // terminate ends the connection, and the statement that it is running. Any goroutine may call it.
 func (c *conn) terminate(cause *sqlerr.Error) {
-	if !c.server.sessions.Terminate(c.pid.Load(), cause) {
+	pid := c.pid.Load()
+	if sessions := c.server.pids.Owner(pid); sessions == nil || !sessions.Terminate(pid, cause) {
 		c.Disconnect(cause)
 	}
 }

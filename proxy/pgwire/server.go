@@ -26,17 +26,20 @@ type Options struct {
 	CertFile, KeyFile string
 	Log               *slog.Logger
 
+	Peers  Peers
 	Limits session.Limits
 	// LoginTimeout bounds a connection's start-up, WriteTimeout a client's failure to read,
 	// and DrainTimeout the wait for running statements at shutdown.
 	LoginTimeout, WriteTimeout, DrainTimeout time.Duration
 }
 
-// Server accepts clients for one engine.
+// Server accepts clients for one engine, or for several.
 type Server struct {
-	options  Options
-	engine   *engine.Engine
-	sessions *session.Registry
+	options Options
+	// only answers for every database name. If it is nil, tenants has a *tenant for each workspace's name.
+	only     *tenant
+	tenants  sync.Map
+	pids     *session.ProcessIDs
 	listener net.Listener
 	tls      *tlsSetup
 	// needsTLS is set unless the listener is on loopback.
@@ -48,9 +51,10 @@ type Server struct {
 	serving sync.WaitGroup
 }
 
-// Listen binds the address. Clients wait until Serve is called.
+// Listen binds the address. Clients wait until Serve is called. If e is nil, the server has the engines that Add gives it.
 func Listen(e *engine.Engine, options Options) (*Server, error) {
 	options.Log = cmp.Or(options.Log, slog.Default())
+	options.Limits = options.Limits.OrDefaults()
 	options.LoginTimeout = cmp.Or(options.LoginTimeout, 30*time.Second)
 	options.WriteTimeout = cmp.Or(options.WriteTimeout, 2*time.Minute)
 	options.DrainTimeout = cmp.Or(options.DrainTimeout, 2*time.Second)
@@ -62,10 +66,14 @@ func Listen(e *engine.Engine, options Options) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Server{
-		options: options, engine: e, sessions: session.NewRegistry(e, options.Limits), listener: listener,
-		tls: setup, needsTLS: needsTLS(listener.Addr()), keys: newKeyring(), conns: map[*conn]struct{}{},
-	}, nil
+	s := &Server{
+		options: options, pids: session.NewProcessIDs(options.Peers.Instance), listener: listener,
+		tls: setup, needsTLS: needsTLS(listener.Addr()), keys: newKeyring(options.Peers.LoginSecret), conns: map[*conn]struct{}{},
+	}
+	if e != nil {
+		s.only = s.newTenant(e)
+	}
+	return s, nil
 }
 
 func needsTLS(address net.Addr) bool {
@@ -76,8 +84,8 @@ func needsTLS(address net.Addr) bool {
 // Addr is the address that was bound.
 func (s *Server) Addr() net.Addr { return s.listener.Addr() }
 
-// Sessions are the live sessions.
-func (s *Server) Sessions() *session.Registry { return s.sessions }
+// Sessions are the live sessions of the engine that Listen was given.
+func (s *Server) Sessions() *session.Registry { return s.only.sessions }
 
 // Serve accepts clients until ctx ends, and returns once every connection has been closed.
 func (s *Server) Serve(ctx context.Context) error {
@@ -123,7 +131,7 @@ const spareSockets = 1000
 func (s *Server) add(c *conn) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if len(s.conns) >= s.sessions.Limits().Sessions+spareSockets {
+	if len(s.conns) >= s.options.Limits.Sessions+spareSockets {
 		return false
 	}
 	s.conns[c] = struct{}{}

@@ -31,7 +31,7 @@ func (c *conn) logIn() (*session.Session, error) {
 		return nil, err
 	case version == cancelRequest:
 		if len(body) >= 4 {
-			c.server.sessions.CancelWithSecret(int32(binary.BigEndian.Uint32(body)), body[4:])
+			c.server.routeCancel(int32(binary.BigEndian.Uint32(body)), body[4:])
 		}
 		return nil, nil
 	case version>>16 != 3:
@@ -49,11 +49,12 @@ func (c *conn) logIn() (*session.Session, error) {
 		// Clients expect the whole version in this field, as PostgreSQL sends it.
 		c.send(&pgproto3.NegotiateProtocolVersion{NewestMinorProtocol: pgproto3.ProtocolVersion30, UnrecognizedOptions: request.extensions})
 	}
-	if err := c.authenticate(request.User); err != nil {
+	tenant, realm := c.server.tenantOf(request.Database)
+	if err := c.authenticate(realm, request.User, tenant.password(request.User)); err != nil {
 		return nil, err
 	}
 	request.Address = c.socket.RemoteAddr().String()
-	return c.server.sessions.Open(request.Login, c)
+	return tenant.sessions.Open(request.Login, c)
 }
 
 // negotiate answers requests for encryption, and returns the first message that is something else.

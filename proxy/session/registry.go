@@ -5,7 +5,6 @@ import (
 	"crypto/rand"
 	"crypto/subtle"
 	"maps"
-	"math"
 	"slices"
 	"sync"
 	"time"
@@ -25,9 +24,13 @@ type Registry struct {
 	limits Limits
 	trees  *otter.Cache[string, []parse.Statement]
 
-	mu      sync.Mutex
-	live    map[int32]*Session
-	lastPID int32
+	pids *ProcessIDs
+	open sync.WaitGroup
+
+	mu   sync.Mutex
+	live map[int32]*Session
+	// closed is why no more sessions are opened, or nil.
+	closed *sqlerr.Error
 }
 
 // Short requests, such as BEGIN or an unnamed statement with parameters, recur, so their trees are kept.
@@ -37,18 +40,15 @@ const (
 )
 
 // NewRegistry has no sessions.
-func NewRegistry(e *engine.Engine, limits Limits) *Registry {
+func NewRegistry(e *engine.Engine, limits Limits, pids *ProcessIDs) *Registry {
 	return &Registry{
-		engine: e, limits: limits.orDefaults(), live: map[int32]*Session{},
+		engine: e, limits: limits.OrDefaults(), pids: pids, live: map[int32]*Session{},
 		trees: otter.Must(&otter.Options[string, []parse.Statement]{
 			MaximumWeight: maxCachedText,
 			Weigher:       func(text string, _ []parse.Statement) uint32 { return uint32(len(text)) + 16 },
 		}),
 	}
 }
-
-// Limits are those in force.
-func (r *Registry) Limits() Limits { return r.limits }
 
 func (r *Registry) parse(text string) ([]parse.Statement, error) {
 	if len(text) > maxCachedRequest {
@@ -73,6 +73,9 @@ type Login struct {
 
 // Open starts a session, which the caller must Close.
 func (r *Registry) Open(login Login, client Client) (*Session, error) {
+	if err := r.engine.Expired(); err != nil {
+		return nil, err
+	}
 	s := &Session{
 		registry: r, engine: r.engine, client: client, user: login.User, database: login.Database, address: login.Address,
 		started: time.Now(), settings: settings.NewStore(),
@@ -101,24 +104,37 @@ func (r *Registry) Open(login Login, client Client) (*Session, error) {
 // ErrTooManySessions refuses a client past the limit.
 var ErrTooManySessions = sqlerr.New(pgerrcode.TooManyConnections, "sorry, too many clients already")
 
-func (r *Registry) add(s *Session) error {
+func (r *Registry) add(s *Session) (err error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if len(r.live) >= r.limits.Sessions {
-		return ErrTooManySessions
+	if r.closed != nil {
+		return r.closed
 	}
-	for s.pid == 0 || r.live[s.pid] != nil {
-		r.lastPID = r.lastPID%math.MaxInt32 + 1
-		s.pid = r.lastPID
+	if s.pid, err = r.pids.take(r); err == nil {
+		r.live[s.pid] = s
+		r.open.Add(1)
 	}
-	r.live[s.pid] = s
-	return nil
+	return err
+}
+
+// Close ends every session, refuses new ones, and waits until all are closed.
+func (r *Registry) Close(cause *sqlerr.Error) {
+	r.mu.Lock()
+	r.closed = cause
+	sessions := slices.Collect(maps.Values(r.live))
+	r.mu.Unlock()
+	for _, s := range sessions {
+		s.terminate(cause)
+	}
+	r.open.Wait()
 }
 
 func (r *Registry) remove(s *Session) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	delete(r.live, s.pid)
+	r.pids.release(s.pid)
+	r.open.Done()
 }
 
 func (r *Registry) find(pid int32) *Session {

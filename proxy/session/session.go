@@ -42,6 +42,9 @@ type Tag struct {
 
 func plain(verb string) Tag { return Tag{verb, -1} }
 
+// SecretBytes is the length of a cancel key's secret in version 3.0 of the protocol.
+const SecretBytes = 4
+
 // Session belongs to one goroutine, which calls Abort after any error. Other goroutines reach it
 // through its Registry, and through the methods of engine.Session.
 type Session struct {
@@ -51,7 +54,7 @@ type Session struct {
 	user, database string
 	address        string
 	pid            int32
-	secret         [4]byte
+	secret         [SecretBytes]byte
 	started        time.Time
 	settings       *settings.Store
 
@@ -153,7 +156,8 @@ type Limits struct {
 	SpoolBytes                      int64
 }
 
-func (l Limits) orDefaults() Limits {
+// OrDefaults fills in the zero fields.
+func (l Limits) OrDefaults() Limits {
 	return Limits{
 		Sessions:   cmp.Or(l.Sessions, settings.MaxConnections),
 		Statements: cmp.Or(l.Statements, 10_000),
