@@ -9,7 +9,7 @@ TESTFLAGS ?=
 CLIENTS := $(CURDIR)/.tools/clients
 WITH_CLIENTS = $(filter portico/test/clients,$(shell go list -e $(PACKAGES)))
 
-.PHONY: build test lint lint-clients
+.PHONY: build test guards lint lint-clients
 
 build:
 	go build ./cmd/portico
@@ -18,6 +18,10 @@ build:
 test:
 	-$(if $(WITH_CLIENTS),scripts/clients)
 	PG_BIN="$$(scripts/postgres)" && export PG_BIN && go test $(TESTFLAGS) $(PACKAGES)
+
+# Switches off each security guard in turn, and requires a test to fail. For one of them: make guards GUARD='row filter'
+guards:
+	PG_BIN="$$(scripts/postgres)" && export PG_BIN && go run ./test/guards $(GUARD)
 
 lint: $(GOLANGCI_LINT)
 	@unformatted="$$(gofmt -l $$(go list -f '{{.Dir}}/*.go' $(PACKAGES)))" && test -z "$$unformatted" \
