@@ -77,7 +77,7 @@ func (m *moment) read(t *types.Type, tokens []token) (any, error) {
 		return m.specialValue(t)
 	}
 	micros, clockErr := m.timeOfDay()
-	days, err := m.days()
+	days, err := m.days(t)
 	switch err = cmp.Or(clockErr, err); {
 	case err != nil:
 		return nil, err
@@ -108,11 +108,13 @@ func (m *moment) specialValue(t *types.Type) (any, error) {
 	return Timestamp(sign) * InfiniteTimestamp, nil
 }
 
-func (m *moment) days() (int64, error) {
+func (m *moment) days(t *types.Type) (int64, error) {
 	switch {
 	case m.timeOnly && m.have&clockPart == 0:
 		return 0, errSyntax
-	case m.timeOnly && m.have&dateParts == 0:
+	case t == types.Time && m.have&dateParts == 0:
+		return 0, nil
+	case m.timeOnly && m.have&dateParts == 0: // the offset is today's
 		today, _ := m.now()
 		return int64(today), nil
 	case m.have&monthPart != 0 && (m.month < 1 || m.month > 12), m.have&dayPart != 0 && (m.day < 1 || m.day > 31):
