@@ -51,7 +51,7 @@ func (t *typed) keep(name, text string, root *node) {
 	switch {
 	case t == nil:
 	case isModelFile(name):
-		t.models[name] = text
+		t.models[name] = lineEnds.Replace(text)
 	default:
 		t.roots = append(t.roots, root)
 	}

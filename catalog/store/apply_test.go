@@ -99,14 +99,14 @@ func TestAMistakeChangesNothing(t *testing.T) {
 		f.fails(err, "ENCRYPTION_KEY is not set")
 		for text, e := range map[string]Edit{
 			`mapping winter/plant: unknown dataset "plant"; did you mean`: SetMapping(Mapping{Deployment: "winter", Dataset: "plant", Connection: "soil", PhysicalTable: "t"}),
-			`missing key "connection"`:                                    SetMapping(Mapping{Deployment: "winter", Dataset: "plants", PhysicalTable: "t"}),
-			"there is no mapping winter/plants":                           DeleteMapping("winter", "plants"),
-			`there is no deployment wintre; did you mean "winter"?`:       SetDefaultDeployment("wintre"),
-			"user ivy already exists":                                     AddUser(UserChange{Name: "ivy", Password: canary}),
-			`unknown role "king"`:                                         AddUser(UserChange{Name: "elm", Password: canary, Roles: []string{"king"}}),
-			"is not a whole one":                                          AddUser(UserChange{Name: "elm", Password: "SCRAM-SHA-256$canary"}),
-			"there is no user elm":                                        SetUser(UserChange{Name: "elm"}),
-			`no attribute "bed"`:                                          SetUser(UserChange{Name: "ivy", Unset: []string{"bed"}}),
+			"has 3 connections":                                     SetMapping(Mapping{Deployment: "winter", Dataset: "plants", PhysicalTable: "t"}),
+			"there is no mapping winter/plants":                     DeleteMapping("winter", "plants"),
+			`there is no deployment wintre; did you mean "winter"?`: SetDefaultDeployment("wintre"),
+			"user ivy already exists":                               AddUser(UserChange{Name: "ivy", Password: canary}),
+			`unknown role "king"`:                                   AddUser(UserChange{Name: "elm", Password: canary, Roles: []string{"king"}}),
+			"is not a whole one":                                    AddUser(UserChange{Name: "elm", Password: "SCRAM-SHA-256$canary"}),
+			"there is no user elm":                                  SetUser(UserChange{Name: "elm"}),
+			`no attribute "bed"`:                                    SetUser(UserChange{Name: "ivy", Unset: []string{"bed"}}),
 		} {
 			_, err := f.edit(e)
 			f.fails(err, text)

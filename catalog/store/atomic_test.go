@@ -45,7 +45,8 @@ func applyAsChild(location, dir string) {
 
 // manyMappings makes a long commit of a small project.
 func manyMappings(prefix string) files {
-	project := large(1, prefix)
+	project := files{"portico.yaml": "workspace: large\nconnections: [{name: c, type: postgres, url: host=" + prefix + "}]\n" +
+		"datasets: [{name: d0, columns: [{name: a, type: text}]}]\n"}
 	for i := range 400 {
 		project["more.portico.yaml"] += fmt.Sprintf("---\ndeployments: [{name: p%d, default: %v}]\n"+
 			"mappings: [{deployment: p%[1]d, dataset: d0, connection: c, physical_table: %[3]s0}]\n", i, i == 0, prefix)

@@ -61,13 +61,16 @@ func (all objects) find(ref Ref) (object, error) {
 	if o, ok := all[ref]; ok {
 		return o, nil
 	}
-	var known []string
+	return object{}, fmt.Errorf("there is no %s%s", ref, config.Advice(ref.Name, all.names(ref.Kind)))
+}
+
+func (all objects) names(kind string) (names []string) {
 	for _, o := range all.sorted() {
-		if o.Kind == ref.Kind {
-			known = append(known, o.Name)
+		if o.Kind == kind {
+			names = append(names, o.Name)
 		}
 	}
-	return object{}, fmt.Errorf("there is no %s%s", ref, config.Advice(ref.Name, known))
+	return names
 }
 
 func remove(ref Ref) Edit {
@@ -81,7 +84,7 @@ func remove(ref Ref) Edit {
 // Mapping is as in a project's file. No part of it is read as a reference.
 type Mapping struct {
 	Deployment, Dataset, PhysicalTable string
-	// Connection may be empty for a mapping that exists, which then keeps its own.
+	// Connection may be empty if the mapping has one already, or the workspace has only one.
 	Connection                       string
 	DatabaseOverride, SchemaOverride string
 }
@@ -89,14 +92,23 @@ type Mapping struct {
 // SetMapping adds a mapping or replaces it.
 func SetMapping(m Mapping) Edit {
 	ref := Ref{mappings, config.MappingName(m.Deployment, m.Dataset)}
-	changes := config.Fields{
-		"deployment": literal(m.Deployment), "dataset": literal(m.Dataset), "physical_table": literal(m.PhysicalTable),
-		"database_override": literal(m.DatabaseOverride), "schema_override": literal(m.SchemaOverride),
-	}
-	if m.Connection != "" {
-		changes["connection"] = literal(m.Connection)
-	}
-	return Edit{"set " + ref.String(), func(all objects) error { return all.update(ref, changes) }}
+	return Edit{"set " + ref.String(), func(all objects) error {
+		changes := config.Fields{
+			"deployment": literal(m.Deployment), "dataset": literal(m.Dataset), "physical_table": literal(m.PhysicalTable),
+			"database_override": literal(m.DatabaseOverride), "schema_override": literal(m.SchemaOverride),
+		}
+		switch _, exists := all[ref]; {
+		case m.Connection != "":
+			changes["connection"] = literal(m.Connection)
+		case !exists:
+			known := all.names(connections)
+			if len(known) != 1 {
+				return fmt.Errorf("the workspace has %d connections, so a new mapping must name one", len(known))
+			}
+			changes["connection"] = literal(known[0])
+		}
+		return all.update(ref, changes)
+	}}
 }
 
 // literal is a value for object.with, to which empty text is no value.
@@ -128,10 +140,8 @@ func SetDefaultDeployment(name string) Edit {
 	chosen := Ref{deployments, name}
 	return Edit{"make " + chosen.String() + " the default", func(all objects) error {
 		_, err := all.find(chosen)
-		for ref := range all {
-			if ref.Kind == deployments && err == nil {
-				err = all.update(ref, config.Fields{"default": nil})
-			}
+		for _, other := range all.names(deployments) {
+			err = cmp.Or(err, all.update(Ref{deployments, other}, config.Fields{"default": nil}))
 		}
 		if err != nil {
 			return err

@@ -189,20 +189,3 @@ func (f fixture) same(got, want any) {
 }
 
 var winterPlants = Mapping{Deployment: "winter", Dataset: "plants", Connection: "soil", PhysicalTable: "indoor"}
-
-// large has datasets of 50 columns, each mapped to a table whose name starts with prefix.
-func large(datasets int, prefix string) files {
-	var sets, maps strings.Builder
-	for i := range datasets {
-		fmt.Fprintf(&sets, "  - name: d%d\n    columns:\n", i)
-		for j := range 50 {
-			fmt.Fprintf(&sets, "      - {name: column_%d, type: text}\n", j)
-		}
-		fmt.Fprintf(&maps, "  - {deployment: live, dataset: d%d, connection: c, physical_table: %s%[1]d}\n", i, prefix)
-	}
-	return files{
-		"portico.yaml":          "workspace: large\ndeployments: [{name: live}]\nconnections: [{name: c, type: postgres, url: host=" + prefix + "}]\n",
-		"datasets.portico.yaml": "datasets:\n" + sets.String(),
-		"mappings.portico.yaml": "mappings:\n" + maps.String(),
-	}
-}

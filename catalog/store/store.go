@@ -18,7 +18,9 @@ import (
 	"sync"
 	"time"
 
+	"github.com/jackc/pgerrcode"
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/stdlib"
 	_ "github.com/mattn/go-sqlite3" // registers the driver
 	"github.com/pressly/goose/v3"
@@ -36,12 +38,12 @@ const (
 	connectTimeout = 10 * time.Second
 )
 
-// ErrNoStore is why a SQLite store that does not exist cannot be opened.
+// ErrNoStore is why a store that does not exist cannot be opened.
 var ErrNoStore = errors.New("there is no store")
 
 // Options say how to open a store. A store that only keeps validation results and usage needs only Create.
 type Options struct {
-	// Create makes a SQLite store that does not exist yet.
+	// Create makes the store's file or tables if there are none yet.
 	Create bool
 	// Keys is the value of ENCRYPTION_KEY, which may be empty while no secret is needed.
 	Keys string
@@ -71,7 +73,7 @@ func Open(ctx context.Context, location string, options Options) (*Store, error)
 		return nil, err
 	}
 	s := &Store{session: session{db, dialect == goose.DialectSQLite3}, db: db, check: options.Check, keys: keys}
-	if err := s.migrate(ctx, dialect); err != nil {
+	if err := s.migrate(ctx, dialect, options.Create); err != nil {
 		db.Close()
 		return nil, fmt.Errorf("open the store: %w", err)
 	}
@@ -168,7 +170,7 @@ func pooled(db *sql.DB) *sql.DB {
 var migrations embed.FS
 
 // migrate tries several times, since it may lose to another process that is doing the same.
-func (s *Store) migrate(ctx context.Context, dialect goose.Dialect) error {
+func (s *Store) migrate(ctx context.Context, dialect goose.Dialect, create bool) error {
 	files, err := fs.Sub(migrations, "migrations")
 	if err != nil {
 		return err
@@ -184,7 +186,10 @@ func (s *Store) migrate(ctx context.Context, dialect goose.Dialect) error {
 			return err
 		}
 		var found int64
-		_ = s.row(ctx, `SELECT max(version_id) FROM portico_schema`).Scan(&found) // a new store has no such table
+		err = s.row(ctx, `SELECT max(version_id) FROM portico_schema`).Scan(&found) // fails in a new store
+		if failure, ok := errors.AsType[*pgconn.PgError](err); ok && failure.Code == pgerrcode.UndefinedTable && !create {
+			return fmt.Errorf("%w in that database; make one with `portico apply`", ErrNoStore)
+		}
 		if found > known {
 			return fmt.Errorf("its schema has version %d, and this Portico knows only up to %d; upgrade Portico", found, known)
 		}

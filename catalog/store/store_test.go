@@ -10,14 +10,13 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"portico/internal/pgtest"
 )
 
 func TestAFolderGetsAPrivateStoreThatGitIgnores(t *testing.T) {
 	f := fixture{T: t, location: filepath.Join(t.TempDir(), "a b?#%é")}
 	f.must(os.Mkdir(f.location, 0o755))
-	if _, err := Open(t.Context(), f.location, Options{}); !errors.Is(err, ErrNoStore) {
-		t.Fatal(err)
-	}
 	f.withKeys("")
 	info, err := os.Stat(filepath.Join(f.location, Folder, "store.db"))
 	f.must(err)
@@ -25,6 +24,14 @@ func TestAFolderGetsAPrivateStoreThatGitIgnores(t *testing.T) {
 	r := repository{f, f.location}
 	r.git("init")
 	f.same(r.git("status", "--porcelain"), "")
+}
+
+func TestAStoreIsMadeOnlyOnRequest(t *testing.T) {
+	for _, location := range []string{t.TempDir(), pgtest.Database(t)} {
+		if _, err := Open(t.Context(), location, Options{}); !errors.Is(err, ErrNoStore) {
+			t.Error(err)
+		}
+	}
 }
 
 func TestANewerStoreIsRefused(t *testing.T) {

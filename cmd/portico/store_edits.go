@@ -13,7 +13,7 @@ import (
 func mappingSetCommand() *cobra.Command {
 	var m store.Mapping
 	command := &cobra.Command{Use: "set DEPLOYMENT DATASET TABLE", Short: "Map a dataset to a table", Args: cobra.ExactArgs(3)}
-	command.Flags().StringVar(&m.Connection, "connection", "", "`name` of the connection (default the mapping's present one)")
+	command.Flags().StringVar(&m.Connection, "connection", "", "`name` of the connection (default the mapping's present one, or the only one)")
 	command.Flags().StringVar(&m.DatabaseOverride, "database", "", "`name` of the database, if TABLE has none")
 	command.Flags().StringVar(&m.SchemaOverride, "schema", "", "`name` of the schema, if TABLE has none")
 	return editing(command, func(args []string) (store.Edit, error) {

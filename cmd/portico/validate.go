@@ -57,7 +57,7 @@ func validateCommand() *cobra.Command {
 }
 
 func (v *validation) stored(c *cobra.Command, s *store.Store, name string) error {
-	project, _, err := s.Load(c.Context(), name)
+	project, _, err := s.Load(c.Context(), name, store.Newest)
 	if err != nil {
 		return err
 	}
