@@ -30,6 +30,7 @@ SET GLOBAL scalar_subquery_error_on_multiple_rows = true;
 SET GLOBAL integer_division = false;
 SET GLOBAL preserve_insertion_order = true;
 SET GLOBAL errors_as_json = false;
+SET GLOBAL max_expression_depth = 2500;
 SET GLOBAL immediate_transaction_mode = true;
 SET GLOBAL disabled_optimizers = '` + unsafeOptimizers + `';`
 

@@ -15,7 +15,8 @@ type Protocol string
 
 // The protocols. A statement with arguments always takes the extended one.
 const (
-	Simple Protocol = "simple"
+	Simple   Protocol = "simple"
+	Extended Protocol = "extended"
 	// Binary is the extended protocol, with results in the binary format.
 	Binary Protocol = "binary"
 )

@@ -16,7 +16,7 @@ type Trial struct {
 	Portico, Judge *pgconn.PgConn
 	// Approximate is for warehouses other than PostgreSQL. See Comparison.
 	Approximate bool
-	// Protocols are both of them by default.
+	// Protocols are Simple and Binary by default.
 	Protocols []Protocol
 	// Refusals name the cases that must be 0A000, each with words that the message must hold. No other case may be.
 	Refusals map[string]string

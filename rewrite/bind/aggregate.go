@@ -13,6 +13,7 @@ import (
 // aggregateCall finishes a call of an aggregate or window function, whose arguments are bound.
 // The arguments of WITHIN GROUP are the last of them, and ordered is their ordering.
 func (b *binder) aggregateCall(s *scope, node *pg.FuncCall, call *plan.Call, ordered []plan.SortKey) plan.Expr {
+	b.admit(call, node.Location)
 	b.checkAggregateSyntax(node, call.Func)
 	aggregate := &plan.AggregateCall{Typed: call.Typed, Func: call.Func, Args: call.Args, Distinct: node.AggDistinct}
 	if node.AggWithinGroup {

@@ -262,6 +262,9 @@ func (b *binder) tableCall(e plan.Expr, name string, definitions []*pg.Node, at 
 	case open:
 		var fields []types.Field
 		for _, node := range definitions {
+			if collation := node.GetColumnDef().CollClause; collation != nil {
+				b.refuse(collation.Location, "COLLATE in a column definition list")
+			}
 			fields = append(fields, types.Field{Name: node.GetColumnDef().Colname, Type: b.typeName(node.GetColumnDef().TypeName)})
 			b.noteType(last(fields).Type.Type)
 		}

@@ -1,6 +1,7 @@
 package bind
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -14,13 +15,18 @@ var harmless = wordSet(`
 	age date_part date_trunc extract generate_series make_timestamptz overlaps timezone timestamptz to_char to_date to_number to_timestamp
 	array_to_string concat concat_ws convert convert_from convert_to format length quote_literal quote_nullable
 	array_to_json row_to_json to_json to_jsonb json_build_array json_build_object jsonb_build_array jsonb_build_object
-	json_to_record json_to_recordset jsonb_to_record jsonb_to_recordset
+	json_agg jsonb_agg json_object_agg json_to_record json_to_recordset jsonb_to_record jsonb_to_recordset
 	jsonb_path_exists_tz jsonb_path_match_tz jsonb_path_query_tz jsonb_path_query_array_tz jsonb_path_query_first_tz
 	to_tsvector json_to_tsvector jsonb_to_tsvector to_tsquery plainto_tsquery phraseto_tsquery websearch_to_tsquery ts_headline
 	random gen_random_uuid clock_timestamp`)
 
 // inquisitive are marked immutable, but look objects up by OID or describe the server.
-var inquisitive = wordSet(`acldefault makeaclitem satisfies_hash_partition ts_parse ts_token_type xmlvalidate`)
+var inquisitive = wordSet(`acldefault makeaclitem satisfies_hash_partition ts_parse ts_token_type`)
+
+// machinery matches the functions behind aggregates, indexes and types. They trust their caller for their state,
+// and none is meant for queries. It also matches those that hand a client's text to libxml.
+var machinery = regexp.MustCompile(`(_accum|_inv|_combine|_transfn|_statefunc|_avg|_sum|larger|smaller|typmodin|equalimage|_canonical|_validator)$|` +
+	`^(float8_|int8inc|int8dec|gin_|spg_|xml|xpath)`)
 
 var textSearchConfigs = wordSet(`simple danish dutch english finnish french german hungarian italian norwegian
 	portuguese romanian russian spanish swedish turkish`)
@@ -39,7 +45,7 @@ func IsPure(fn *types.Function) bool {
 		return t.Pseudo && !isPolymorphic(t) && t != types.Any && !t.IsRecord() || t.IsObjectName() && t.Name != "regconfig"
 	}
 	switch {
-	case internal(fn.Result) || fn.Result.IsObjectName() || slices.ContainsFunc(fn.Args, internal) || inquisitive[fn.Name]:
+	case internal(fn.Result) || fn.Result.IsObjectName() || slices.ContainsFunc(fn.Args, internal) || inquisitive[fn.Name] || machinery.MatchString(fn.Name):
 		return false
 	case strings.HasPrefix(fn.Name, "pg_"):
 		return strings.HasPrefix(fn.Name, "pg_size_")

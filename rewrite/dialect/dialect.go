@@ -8,6 +8,7 @@ import (
 
 	"portico/internal/builtin"
 	"portico/internal/physical"
+	"portico/internal/types"
 	"portico/rewrite/plan"
 )
 
@@ -37,6 +38,11 @@ type style interface {
 	functions(relation *plan.Functions, alias string) string
 	// limit follows the query's HAVING clause, and includes its ORDER BY, which is given.
 	limit(query *plan.Select, orderBy string) string
+}
+
+// isFlag reports whether a boolean is stored in an integer that has no cast to it. It is then read by way of its text.
+func isFlag(c plan.TableColumn) bool {
+	return c.Column.Type.Type == types.Bool && (c.Physical.Type.Type == types.Int2 || c.Physical.Type.Type == types.Int8)
 }
 
 func quoteName(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`) + `"` }

@@ -1,6 +1,8 @@
 package dialect
 
 import (
+	"cmp"
+	"regexp"
 	"slices"
 	"strconv"
 
@@ -40,21 +42,25 @@ type duckdb struct {
 	calls  map[string]*builtin.Call
 	// keys give equal calls one key, so that DuckDB sees equal expressions as equal.
 	keys map[string]string
-	// lambdas counts the lambdas around the expression that is being printed.
-	lambdas int
+	// lambdas and depth count the lambdas and the calls around the expression that is being printed.
+	lambdas, depth int
 }
 
 func (d *duckdb) table(t physical.Table) string { return quotePath(t.Database, t.Schema, t.Name) }
 
+var nestedType = regexp.MustCompile(`^(STRUCT|MAP)\(|\]$`)
+
 func (d *duckdb) stored(sql string, c plan.TableColumn) string {
 	declared, actual := c.Column.Type, c.Physical.Type
 	switch {
-	case actual.Type == nil && isText(declared.Type):
+	case (declared.Type == types.JSON || declared.Type == types.JSONB) && nestedType.MatchString(c.Physical.NativeType):
+		sql, actual = cast(call("to_json", sql), "VARCHAR"), types.Text.Plain()
+	case actual.Type == nil && isText(declared.Type), isFlag(c):
 		sql, actual = cast(sql, "VARCHAR"), types.Text.Plain()
+	case actual.Type != declared.Type && isMoment(cmp.Or(actual.Type, c.Physical.Nearest.Type)) && isMoment(declared.Type):
+		sql, actual = cast(sql, DuckDBType(declared)), declared.Plain() // in UTC, or the session's zone could shift a policy
 	case actual.Type == nil || digits.IsNumeric(declared.Type) && actual.Type == declared.Type && actual.Mod < 0:
 		return d.represented(sql, c.Column)
-	case actual.Type != declared.Type && isMoment(actual.Type) && isMoment(declared.Type): // in UTC, or the session's zone could shift a policy
-		sql, actual = cast(sql, DuckDBType(declared)), declared.Plain()
 	}
 	if c.Physical.LooseEquality && actual.Type == types.Text {
 		sql = infix(sql, "COLLATE", `"binary"`)
@@ -65,6 +71,11 @@ func (d *duckdb) stored(sql string, c plan.TableColumn) string {
 	raw := d.standIn(sql, actual, digits.OfType(actual))
 	conversion := &plan.Cast{Typed: c.Column.Typed, Arg: raw}
 	return d.widened(d.expr(conversion), conversion, c.Column)
+}
+
+func (d *duckdb) isConstant(e plan.Expr) bool {
+	_, constant := d.folder.Value(e)
+	return constant
 }
 
 // standIn is an expression for SQL that is already printed.
@@ -80,8 +91,7 @@ func (d *duckdb) let(args []plan.Expr, body func(args []plan.Expr) string) strin
 	args = slices.Clone(args)
 	var names, values []string
 	for i, arg := range args {
-		_, isColumn := arg.(*plan.Column)
-		if _, isConstant := d.folder.Value(arg); !isColumn && !isConstant {
+		if _, isColumn := d.resolved(arg).(*plan.Column); !isColumn && !d.isConstant(arg) {
 			values, names = append(values, d.expr(arg)), append(names, d.lambdaName()+"_"+strconv.Itoa(i))
 			args[i] = d.standIn(names[len(names)-1], arg.Spec(), d.sizes.Of(arg))
 		}

@@ -10,11 +10,6 @@ import (
 // inUTC says that DuckDB, whose zone is always UTC, converts timestamps as the session would.
 func (d *duckdb) inUTC() bool { return d.folder.Env.InUTC() }
 
-// mixesZones reports whether comparing the two types needs a zone that DuckDB does not have.
-func (d *duckdb) mixesZones(pair ...*types.Type) bool {
-	return (pair[0] == types.TimestampTZ) != (pair[1] == types.TimestampTZ) && !d.inUTC()
-}
-
 func isMoment(t *types.Type) bool {
 	return t == types.Date || t == types.Timestamp || t == types.TimestampTZ
 }
@@ -66,7 +61,7 @@ func (d *duckdb) castsAlike(c *plan.Cast) bool {
 	case to.Type == types.Text || to.Type == types.Varchar:
 		return from.IsInteger() || from == types.OID || from == types.Bool || from == types.UUID
 	case isMoment(to.Type):
-		return isMoment(from) && !d.mixesZones(from, to.Type)
+		return isMoment(from) && (d.inUTC() || (from == types.TimestampTZ) == (to.Type == types.TimestampTZ))
 	}
 	return false
 }

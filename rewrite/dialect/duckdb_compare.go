@@ -44,6 +44,13 @@ func (d *duckdb) comparer(list ...plan.Expr) func(plan.Expr) string {
 		return func(e plan.Expr) string { return d.as(e, common) }
 	case isMoment(t) && !d.inUTC() && slices.ContainsFunc(list, zoned):
 		return func(e plan.Expr) string { return d.expr(&plan.Cast{Typed: plan.Of(types.TimestampTZ), Arg: e}) }
+	case t.IsInteger(): // a bare literal is widened as needed, and a long list of them is read faster
+		return func(e plan.Expr) string {
+			if v, _ := d.folder.Value(e); v != nil {
+				return d.literal(t, v)
+			}
+			return d.expr(e)
+		}
 	case value.IsOpaque(t):
 		d.refuse("comparing values of type %s", t)
 	}

@@ -1,7 +1,6 @@
 package dialect
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
@@ -24,7 +23,7 @@ func (d *duckdb) expr(e plan.Expr) string {
 	case *plan.Cast:
 		return d.cast(e)
 	case *plan.Call:
-		return d.bounded(d.call(e))
+		return d.bounded(d.nestedCall(e))
 	case *plan.Form:
 		return d.bounded(d.form(e))
 	case *plan.FieldOf:
@@ -43,6 +42,19 @@ func (d *duckdb) expr(e plan.Expr) string {
 		return d.aggregateValue(e)
 	}
 	return d.unknown(e)
+}
+
+// stratum is how deep calls nest between two barriers. DuckDB's search for common subexpressions takes time
+// cubic in their depth, and cannot be interrupted, but it stops at a CASE that is not constant.
+const stratum = 64
+
+func (d *duckdb) nestedCall(c *plan.Call) string {
+	d.depth++
+	defer func() { d.depth-- }()
+	if d.depth%stratum == 0 {
+		return when("random() >= 0", d.call(c), "NULL")
+	}
+	return d.call(c)
 }
 
 func (d *duckdb) fieldOf(row string, field *plan.FieldOf) string {
@@ -133,53 +145,6 @@ func (d *duckdb) choice(form *plan.Form, result func(plan.Expr) string) string {
 		return d.letSQL(args[0], func(subject string) string { return caseOf(" "+subject, args[1:]) })
 	}
 	return d.standardForm(form, args)
-}
-
-// condition relies on DuckDB to stop at the first term of an AND or OR that decides it, as it does when it filters.
-func (d *duckdb) condition(e plan.Expr) string {
-	if form, ok := e.(*plan.Form); ok && (form.Kind == plan.And || form.Kind == plan.Or) {
-		return balanced(mapped(form.Args, d.condition), string(form.Kind))
-	}
-	return d.expr(e)
-}
-
-// maxGuards is the most terms of an AND or OR that are made to wait for those before them.
-const maxGuards = 8
-
-// logic prints an AND or OR whose value is needed. DuckDB would then evaluate every term on every row,
-// so that b <> 0 AND a / b > 1 would fail.
-func (d *duckdb) logic(form *plan.Form) string {
-	risky := 1 + slices.IndexFunc(form.Args[1:], d.mayFail)
-	if risky == 0 || len(form.Args)-risky > maxGuards || slices.ContainsFunc(form.Args[risky:], needsOwnPlace) {
-		return balanced(d.exprs(form.Args), string(form.Kind))
-	}
-	decisive := strconv.FormatBool(form.Kind == plan.Or)
-	return d.letSQL(d.logic(plan.Test(form.Kind, form.Args[:risky]...)), func(first string) string {
-		rest := d.logic(plan.Test(form.Kind, form.Args[risky:]...))
-		return when(infix(first, "=", decisive), decisive, infix(first, string(form.Kind), rest))
-	})
-}
-
-// mayFail errs towards true, for the sake of evaluating e only where PostgreSQL would.
-func (d *duckdb) mayFail(e plan.Expr) bool {
-	return plan.Contains(e, func(part plan.Expr) bool {
-		c, isCall := part.(*plan.Call)
-		_, isCast := part.(*plan.Cast)
-		_, constant := d.folder.Value(part)
-		return !constant && (isCast || isCall && !plan.IsComparison(c.Operator))
-	})
-}
-
-// needsOwnPlace reports whether e holds something that cannot stand inside a lambda.
-func needsOwnPlace(e plan.Expr) bool {
-	return plan.Contains(e, func(part plan.Expr) bool {
-		_, isSubquery := part.(*plan.Subquery)
-		return isSubquery || plan.IsWindow(part) || plan.ReturnsSet(part)
-	})
-}
-
-func balanced(terms []string, keyword string) string {
-	return "(" + strings.Join(terms, " "+keyword+" ") + ")"
 }
 
 // rowNullTest asks, as PostgreSQL does, whether all of the fields are NULL, or none is.

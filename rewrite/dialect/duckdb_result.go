@@ -51,8 +51,7 @@ func (d *duckdb) outgrowsDecimal(e plan.Expr) bool {
 func (d *duckdb) computesExactly(e plan.Expr) bool {
 	_, args := describe(e)
 	return !plan.ReturnsSet(e) && d.inGo(e) != nil && !slices.ContainsFunc(args, func(arg plan.Expr) bool {
-		_, constant := d.folder.Value(arg)
-		if constant || arg.Spec().Type != types.Numeric || !d.sizes.Of(arg).Inexact {
+		if d.isConstant(arg) || arg.Spec().Type != types.Numeric || !d.sizes.Of(arg).Inexact {
 			return false
 		}
 		switch arg := d.resolved(arg).(type) {
@@ -66,7 +65,7 @@ func (d *duckdb) computesExactly(e plan.Expr) bool {
 func (d *duckdb) spelled(e plan.Expr) string {
 	if form, ok := e.(*plan.Form); ok {
 		return d.choice(form, func(branch plan.Expr) string {
-			if _, constant := d.folder.Value(branch); constant || d.gainsAsText(branch) {
+			if d.isConstant(branch) || d.gainsAsText(branch) {
 				return d.result(branch)
 			}
 			if !d.sizes.Of(branch).Inexact {

@@ -41,8 +41,8 @@ func (d *duckdb) scalarSubquery(s *plan.Subquery) string {
 	counted := d.over(s.Query, func() string { return structOf([]string{"count(*)", call("first", d.expr(s.Query.Outputs[0].Column))}) })
 	return d.letSQL(counted, func(pair string) string {
 		count := d.standIn(call("struct_extract", pair, quoteText(fieldName(0))), types.Int8.Plain(), digits.Size{})
-		checked := when(infix(d.expr(count), ">", "1"), d.expr(d.checked(count, singleRowRule)), "0")
-		return when(infix(checked, "=", "0"), call("struct_extract", pair, quoteText(fieldName(1))), "NULL")
+		broken := when(infix(d.expr(count), ">", "1"), infix(d.expr(d.checked(count, singleRowRule)), ">", "1"), "false")
+		return when(broken, "NULL", call("struct_extract", pair, quoteText(fieldName(1))))
 	})
 }
 

@@ -40,6 +40,9 @@ func (p *postgres) stored(sql string, c plan.TableColumn) string {
 	case to == types.TimestampTZ && isMoment(from) && to != from:
 		sql = call("pg_catalog.timezone", "'UTC'", cast(sql, "timestamp"))
 	}
+	if isFlag(c) {
+		sql = cast(sql, "text")
+	}
 	sql = cast(sql, c.Column.Type.String())
 	if c.Physical.LooseEquality && c.Column.Type.Collatable {
 		return infix(sql, "COLLATE", `"default"`)
