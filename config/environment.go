@@ -34,7 +34,7 @@ func (l *loader) readEnvFile() map[string]string {
 		return nil
 	}
 	l.noteEnding(EnvFile, text)
-	values, err := godotenv.Unmarshal(text)
+	values, err := godotenv.Unmarshal(lineEnds.Replace(text))
 	if _, nameless := values[""]; err != nil || nameless { // the library's error quotes the file
 		l.mistake(Position{EnvFile, 1, 1}, "each line must be NAME=value, NAME='value' with its closing quote, or a # comment")
 	}

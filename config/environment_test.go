@@ -14,6 +14,7 @@ func TestEnvFile(t *testing.T) {
 	for _, c := range []struct{ variable, file, want string }{
 		{"SAVED", "SAVED=plain\n", "plain"},
 		{"SAVED", "\ufeff# note\r\n\r\nexport SAVED = 'é$A #b'\r\n", "é$A #b"},
+		{"SAVED", "# note\rSAVED=plain\r", "plain"},
 		{"FROM_PROCESS", "FROM_PROCESS=file\n", "process"},
 		{"FROM_PROCESS", "not for Portico\n", "process"},
 		{"SAVED", "", "SAVED is not set"},

@@ -100,7 +100,7 @@ func (l *loader) decode(name string) {
 		l.typed.keep(name, text, root)
 	}
 	if empty && len(l.project.Mistakes) == before { // as it is midway through being saved
-		l.lose(Position{name, 1, 1}, "the file is empty; delete it if it is not needed")
+		l.lose(Position{name, 1, 1}, "the file is empty or all comments; delete it if it is not needed")
 	}
 }
 
