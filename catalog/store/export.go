@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -61,7 +62,7 @@ func writeProject(dir string, files map[string]string) error {
 	}
 	// The file that names the workspace goes last, so that an export cut short is no project.
 	write := func(name string) error {
-		return errors.Join(root.MkdirAll(filepath.Dir(name), 0o755), root.WriteFile(name, []byte(files[name]), 0o644))
+		return cmp.Or(root.MkdirAll(filepath.Dir(name), 0o755), root.WriteFile(name, []byte(files[name]), 0o644))
 	}
 	for name := range files {
 		if name != config.MainFile && err == nil {

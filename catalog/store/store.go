@@ -5,6 +5,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"embed"
@@ -121,7 +122,7 @@ func openFolder(dir string, create bool) (*sql.DB, error) {
 	}
 	dir = filepath.Join(dir, Folder)
 	if ignore := filepath.Join(dir, ".gitignore"); create && !hasContent(ignore) {
-		if err := errors.Join(os.MkdirAll(dir, 0o700), os.WriteFile(ignore, []byte("*\n"), 0o644)); err != nil {
+		if err := cmp.Or(os.MkdirAll(dir, 0o700), os.WriteFile(ignore, []byte("*\n"), 0o644)); err != nil {
 			return nil, err
 		}
 	}
