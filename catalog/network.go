@@ -101,9 +101,11 @@ func sortByPreference(joins []*Join, root *Node, via []*Join) {
 		case slices.Contains(via, j):
 			return -1
 		case slices.ContainsFunc(via, func(v *Join) bool { return v.To == j.To && v.To != root }):
-			return len(joins) + 1
+			return 2 * len(joins)
+		case slices.ContainsFunc(via, func(v *Join) bool { return v.To == j.From }): // it goes on where a picked one ends
+			return 2 * min(nearest[j.From].depth, nearest[j.To].depth)
 		}
-		return min(nearest[j.From].depth, nearest[j.To].depth)
+		return 1 + 2*min(nearest[j.From].depth, nearest[j.To].depth)
 	}
 	slices.SortStableFunc(joins, func(a, b *Join) int { return cmp.Compare(rank(a), rank(b)) })
 }

@@ -38,8 +38,11 @@ Try these as each of them:
 
   SELECT region, count(*) AS orders, sum(amount) AS revenue FROM orders GROUP BY 1 ORDER BY 3 DESC;
   SELECT * FROM customers ORDER BY id LIMIT 5;
-  SELECT date_trunc('quarter', ordered_at)::date AS quarter, sum(amount) AS revenue FROM orders GROUP BY 1 ORDER BY 1;
-  SELECT p.category, sum(i.quantity) AS units FROM order_items i JOIN products p ON p.id = i.product_id GROUP BY 1 ORDER BY 2 DESC;
+
+Measures count each row once, whatever is joined to it. The total is not the sum of the categories:
+
+  SELECT category, MEASURE(order_count) AS orders, MEASURE(units_sold) AS units FROM sales GROUP BY ROLLUP (category) ORDER BY 1;
+  SELECT date_trunc('quarter', ordered_at)::date AS quarter, net_revenue, revenue_per_buyer, shipping_cost FROM sales GROUP BY 1 ORDER BY 1;
 
 The same names lead to smaller tables in another deployment:
 

@@ -67,7 +67,7 @@ func checkCommand() *cobra.Command {
 		RunE: func(c *cobra.Command, args []string) error {
 			workspace, err := serve.Check(args[0])
 			if err == nil {
-				_, err = fmt.Fprintln(c.OutOrStdout(), summary(workspace))
+				_, err = fmt.Fprintln(c.OutOrStdout(), fanOut(workspace)+summary(workspace))
 			}
 			return err
 		},

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -9,7 +10,23 @@ import (
 	"portico/catalog"
 	"portico/config"
 	"portico/internal/sqlerr"
+	"portico/rewrite/model"
 )
+
+// fanOut has a line for each join, and one for each node whose SQL cannot be checked without its table.
+func fanOut(w *catalog.Workspace) string {
+	var text strings.Builder
+	compiled, _ := model.Compile(w)
+	for _, risk := range compiled.Risks() {
+		fmt.Fprintf(&text, "join %s -> %s is %s: %s\n", risk.Join.From.Name, risk.Join.To.Name, risk.Cardinality, cmp.Or(strings.Join(risk.Notes, "; "), "no fan-out"))
+	}
+	for _, node := range w.Nodes {
+		if node.Dataset.AwaitsColumns() {
+			fmt.Fprintf(&text, "node %s is on a table: its columns and their types are checked when it is served\n", node.Name)
+		}
+	}
+	return text.String()
+}
 
 func summary(w *catalog.Workspace) string {
 	var keys, gates int

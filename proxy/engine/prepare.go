@@ -16,6 +16,7 @@ import (
 	"portico/rewrite/dialect"
 	"portico/rewrite/parse"
 	"portico/rewrite/secure"
+	"portico/rewrite/spec"
 )
 
 // maxLifted keeps long lists out of the parameters, of which a warehouse takes only so many.
@@ -53,6 +54,15 @@ func (e *Engine) Prepare(c *Caller, statement parse.Statement, paramTypes []*typ
 			return nil, err
 		}
 		e.remember(key, result)
+	}
+	return result.prepared(nil), nil
+}
+
+// PrepareSpec compiles a query that names fields of the model.
+func (e *Engine) PrepareSpec(c *Caller, query spec.Query) (*Prepared, error) {
+	result, err := e.prepare(c, e.scope(c), query.Bind)
+	if err != nil {
+		return nil, err
 	}
 	return result.prepared(nil), nil
 }
@@ -154,6 +164,9 @@ func (e *Engine) fingerprint(c *Caller, s scope, source rewrite.Source) string {
 	result, err := rewrite.Compile(source, env, secure.Context{Deployment: logical, Shape: asDeclared, Cautious: true})
 	if err != nil {
 		return ""
+	}
+	if result.Plan.ReadsCatalog { // the SQL does not show what the catalog holds
+		return fmt.Sprintf("%p", s.version)
 	}
 	statement, err := dialect.Postgres(result.Plan)
 	if err != nil {

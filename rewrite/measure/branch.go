@@ -17,8 +17,9 @@ type rewriter struct {
 	from  plan.Relation
 	where plan.Expr
 	keys  []plan.Output
-	// set says which grouping set a row belongs to. It is nil for a plain GROUP BY.
-	set *plan.Column
+	// sets are the grouping sets, each once, and set says which one a row belongs to. Both are nil for a plain GROUP BY.
+	sets [][]int
+	set  *plan.Column
 	// shared holds the rows if they must be computed only once.
 	shared *plan.CTE
 }
@@ -32,8 +33,11 @@ func (g *grouping) rewrite() {
 	a := g.aggregate
 	r := &rewriter{grouping: g, from: a.From, where: a.Where, keys: a.Keys}
 	if a.Sets != nil {
-		r.checkSets()
+		if len(a.Keys) > maxSetKeys {
+			g.fail(sqlerr.Unsupported("a measure across a join, under grouping sets of more than %d keys,", maxSetKeys))
+		}
 		r.set = plan.NewColumn("", types.Int4.Plain())
+		r.sets = slices.CompactFunc(slices.SortedFunc(slices.Values(a.Sets), slices.Compare), slices.Equal)
 	}
 	// One branch must have every group. If a source's branch can be that one, the rows are read once less.
 	lead := slices.IndexFunc(apart, func(s *source) bool {
@@ -53,14 +57,6 @@ func (g *grouping) rewrite() {
 		*a = *branches[0]
 	} else if g.err == nil {
 		*a = *r.merge(branches)
-	}
-}
-
-func (r *rewriter) checkSets() {
-	sets := slices.Clone(r.aggregate.Sets)
-	slices.SortFunc(sets, slices.Compare)
-	if len(slices.CompactFunc(sets, slices.Equal)) < len(r.aggregate.Sets) || len(r.keys) > maxSetKeys || len(r.keys) == 0 {
-		r.fail(sqlerr.Unsupported("a measure across a join, under a repeated grouping set or sets of more than %d keys,", maxSetKeys))
 	}
 }
 
@@ -97,7 +93,7 @@ func (r *rewriter) share() {
 }
 
 func (r *rewriter) plain(from plan.Relation, values []plan.Output) *plan.Aggregate {
-	a := &plan.Aggregate{From: from, Where: r.where, Keys: r.keys, Sets: r.aggregate.Sets, Values: slices.Clone(values)}
+	a := &plan.Aggregate{From: from, Where: r.where, Keys: r.keys, Sets: r.sets, Values: slices.Clone(values)}
 	if r.set != nil {
 		a.Values = append(a.Values, plan.Output{Column: r.set, Expr: groupingOf(r.keys)})
 	}
@@ -105,6 +101,9 @@ func (r *rewriter) plain(from plan.Relation, values []plan.Output) *plan.Aggrega
 }
 
 func groupingOf(keys []plan.Output) plan.Expr {
+	if len(keys) == 0 {
+		return plan.NewConst(types.Int4, int64(0))
+	}
 	form := &plan.Form{Typed: plan.Of(types.Int4), Kind: plan.Grouping}
 	for _, key := range keys {
 		form.Args = append(form.Args, key.Column)
@@ -168,7 +167,7 @@ func (r *rewriter) distinctBranch(s *source, from plan.Relation, padded, leads b
 		}
 		outer.Values = append(outer.Values, plan.Output{Column: t.column, Expr: call})
 	}
-	for _, set := range r.aggregate.Sets {
+	for _, set := range r.sets {
 		set = slices.Clone(set)
 		for i := len(r.keys); i < len(inner.Keys); i++ {
 			set = append(set, i)
@@ -187,54 +186,4 @@ func (r *rewriter) distinctBranch(s *source, from plan.Relation, padded, leads b
 func compute(a *plan.Aggregate, e plan.Expr) *plan.Column {
 	a.Values = append(a.Values, plan.NewOutput("", e))
 	return a.Values[len(a.Values)-1].Column
-}
-
-// merge stacks the branches and groups them again, which matches NULL keys as no join could cheaply.
-// In each group one branch has a value's row, and the others have NULL for it.
-func (r *rewriter) merge(branches []*plan.Aggregate) *plan.Aggregate {
-	keys := branches[0].Columns()[:len(r.keys):len(r.keys)]
-	if r.set != nil {
-		keys = append(keys, r.set)
-	}
-	var values []plan.Output
-	for _, branch := range branches {
-		values = append(values, slices.DeleteFunc(slices.Clone(branch.Values), func(v plan.Output) bool { return v.Column == r.set })...)
-	}
-	var stack *plan.Select
-	for _, branch := range branches {
-		own, layer := branch.Columns(), &plan.Select{From: branch}
-		for _, column := range keys {
-			layer.Outputs = append(layer.Outputs, plan.NewOutput("", column))
-		}
-		for _, value := range values {
-			e := plan.Expr(value.Column)
-			if !slices.Contains(own, value.Column) {
-				e = &plan.Const{Typed: value.Column.Typed}
-			}
-			layer.Outputs = append(layer.Outputs, plan.NewOutput("", e))
-		}
-		stack = unionAll(stack, r.copyOf(layer))
-	}
-	if r.shared != nil {
-		stack.With = []*plan.CTE{r.shared}
-	}
-	merged, stacked := &plan.Aggregate{From: stack}, stack.Columns()
-	for i, column := range keys {
-		merged.Keys = append(merged.Keys, plan.Output{Column: column, Expr: stacked[i]})
-	}
-	for i, value := range values {
-		merged.Values = append(merged.Values, plan.Output{Column: value.Column, Expr: orEmpty(value.Expr, onlyValue(stacked[len(keys)+i]))})
-	}
-	return merged
-}
-
-func unionAll(left, right *plan.Select) *plan.Select {
-	if left == nil {
-		return right
-	}
-	union := &plan.SetOp{Kind: "UNION", All: true, Left: left, Right: right}
-	for _, column := range left.Columns() {
-		union.Cols = append(union.Cols, plan.NewColumn("", column.Type))
-	}
-	return plan.Wrap(union)
 }

@@ -142,6 +142,9 @@ func (s *source) presence(padded bool) plan.Expr {
 
 // value computes the term over rows that do not repeat.
 func (t sourceTerm) value(present plan.Expr) plan.Output {
+	if skipsPadding(t.call) {
+		present = nil
+	}
 	t.call.Filter = plan.AllOf(present, t.narrowed, t.call.Filter)
 	return plan.Output{Column: t.column, Expr: t.call}
 }

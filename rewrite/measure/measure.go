@@ -42,9 +42,7 @@ func Expand(root *plan.Select, m *model.Model, view *catalog.View) (metrics []*c
 	if x.inlineCTEs(root); x.err != nil {
 		return nil, x.err
 	}
-	var selects []*plan.Select
-	results := map[*plan.Select]bool{root: true}
-	x.survey(root, &selects, results)
+	selects, results := x.survey(root)
 	for _, query := range selects {
 		if aggregate, ok := query.From.(*plan.Aggregate); ok {
 			x.group(query, aggregate)
@@ -103,7 +101,8 @@ func (x *expander) inlineCTEs(root *plan.Select) {
 
 // survey expands the reveals and finds each measure column's origin. It lists the Selects, outermost first,
 // and marks those whose outputs are read by position, which makes values of their measures.
-func (x *expander) survey(root *plan.Select, selects *[]*plan.Select, results map[*plan.Select]bool) {
+func (x *expander) survey(root *plan.Select) (selects []*plan.Select, results map[*plan.Select]bool) {
+	results = map[*plan.Select]bool{root: true}
 	expanded := map[plan.Relation]bool{}
 	plan.Visitor{
 		Relation: func(r plan.Relation) {
@@ -117,7 +116,7 @@ func (x *expander) survey(root *plan.Select, selects *[]*plan.Select, results ma
 			case *plan.SetOp:
 				results[r.Left], results[r.Right] = true, true
 			case *plan.Select:
-				if *selects = append(*selects, r); !expanded[r] {
+				if selects = append(selects, r); !expanded[r] {
 					x.noteOutputs(r)
 				}
 				for _, cte := range r.With {
@@ -132,6 +131,7 @@ func (x *expander) survey(root *plan.Select, selects *[]*plan.Select, results ma
 			return true
 		},
 	}.Walk(root)
+	return selects, results
 }
 
 // readValues replaces each read of a measure's column with the measure's value over one row.

@@ -148,9 +148,9 @@ func (x *expander) link(step catalog.Step, parent reach) link {
 
 // links walks a path from a node that is read already.
 func (x *expander) links(steps []catalog.Step, from reach) []link {
-	links := make([]link, len(steps))
+	var links []link
 	for i, step := range steps {
-		links[i] = x.link(step, from)
+		links = append(links, x.link(step, from))
 		from = here(links[i].nodeScan)
 	}
 	return links

@@ -1,0 +1,3 @@
+DELETE FROM books WHERE shelf <> 'open';
+UPDATE authors SET name = 'anonymous';
+ALTER TABLE authors DROP royalty;
