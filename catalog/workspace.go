@@ -13,6 +13,8 @@ import (
 const (
 	DatasetSchema = "datasets"
 	ModelSchema   = "public"
+	// PorticoSchema holds views of the workspace itself.
+	PorticoSchema = "portico"
 )
 
 // The built-in roles. Neither grants data or a deployment.
@@ -24,7 +26,7 @@ const (
 const deploymentSeparator = "__"
 
 // Schemas are all that exist.
-var Schemas = []string{ModelSchema, DatasetSchema, "pg_catalog", "information_schema"}
+var Schemas = []string{ModelSchema, DatasetSchema, PorticoSchema, "pg_catalog", "information_schema"}
 
 // Workspace is one version of a project, with every name resolved.
 type Workspace struct {
