@@ -1,7 +1,6 @@
 package catalog
 
 import (
-	"hash/fnv"
 	"maps"
 	"slices"
 )
@@ -12,8 +11,7 @@ const (
 	oidCount = 1<<31 - firstOID
 )
 
-// assignOIDs hashes each object's kind and name, so that its OID outlasts reloads and restarts.
-// Where two collide, the later in the order of names takes the next free number.
+// assignOIDs goes in the order of names, so that the order of the files cannot decide a collision.
 func (w *Workspace) assignOIDs() {
 	objects := map[string]*uint32{}
 	for _, d := range w.Datasets {
@@ -28,14 +26,8 @@ func (w *Workspace) assignOIDs() {
 	for _, u := range w.Users {
 		objects["user "+u.Name] = &u.OID
 	}
-	taken := map[uint64]bool{}
+	taken := OIDs{}
 	for _, name := range slices.Sorted(maps.Keys(objects)) {
-		hash := fnv.New64a()
-		hash.Write([]byte(name))
-		slot := hash.Sum64() % oidCount
-		for taken[slot] {
-			slot = (slot + 1) % oidCount
-		}
-		taken[slot], *objects[name] = true, uint32(firstOID+slot)
+		*objects[name] = taken.Assign(name)
 	}
 }

@@ -43,13 +43,14 @@ func Compile(source Source, env bind.Env, context secure.Context) (*Query, error
 			return nil, err
 		}
 	}
+	if bound.SystemUse != "" && env.System != nil {
+		env.System.Lower(bound.Root)
+	}
 	context.View, context.System = env.View, env.System
 	secured, err := secure.Apply(bound.Root, context)
 	switch {
 	case err != nil:
 		return nil, err
-	case secured.Connection != nil && secured.ReadsCatalog:
-		return nil, sqlerr.Unsupported("reading a dataset and a system catalog in one statement")
 	case secured.Connection != nil && bound.SystemUse != "":
 		return nil, sqlerr.Unsupported("%s in a statement that reads a dataset", bound.SystemUse)
 	}

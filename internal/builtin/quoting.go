@@ -39,6 +39,11 @@ func QuoteIdent(name string) string {
 	return `"` + strings.ReplaceAll(name, `"`, `""`) + `"`
 }
 
+// FoldName reads a name that has no quotes. Only ASCII letters change.
+func FoldName(name string) string {
+	return strings.Map(func(r rune) rune { return choose('A' <= r && r <= 'Z', r+'a'-'A', r) }, name)
+}
+
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
 var literalEscapes = strings.NewReplacer(`'`, `''`, `\`, `\\`)
@@ -56,8 +61,7 @@ func parseIdent(text string, strict bool) (value.Array, error) {
 		if match == nil {
 			break
 		}
-		folded := strings.Map(func(r rune) rune { return choose('A' <= r && r <= 'Z', r+'a'-'A', r) }, match[2])
-		names, rest = append(names, strings.ReplaceAll(match[1], `""`, `"`)+folded), rest[len(match[0]):]
+		names, rest = append(names, strings.ReplaceAll(match[1], `""`, `"`)+FoldName(match[2])), rest[len(match[0]):]
 		if match[3] == "" && (rest == "" || !strict) {
 			return names, nil
 		} else if match[3] == "" {

@@ -50,7 +50,7 @@ var forms = func() map[*types.Type]form {
 	byType := map[*types.Type]form{}
 	for f, names := range map[form]string{
 		boolForm: "bool", integerForm: "int2 int4 int8", oidForm: "oid xid cid", floatForm: "float4 float8", numericForm: "numeric",
-		textForm: "text varchar bpchar unknown cstring pg_node_tree void", nameForm: "name", charForm: "char",
+		textForm: "text varchar bpchar unknown cstring pg_node_tree aclitem void", nameForm: "name", charForm: "char",
 		jsonForm: "json", jsonbForm: "jsonb", byteaForm: "bytea", uuidForm: "uuid", dateForm: "date", timeForm: "time",
 		timeTZForm: "timetz", timestampForm: "timestamp", timestampTZForm: "timestamptz", intervalForm: "interval",
 		vectorForm: "int2vector oidvector",

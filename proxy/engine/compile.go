@@ -87,7 +87,8 @@ func (e *Engine) bindEnv(c *Caller, s scope) (bind.Env, *catalog.Deployment, err
 	if deployment == nil {
 		return bind.Env{}, nil, sqlerr.New(pgerrcode.InsufficientPrivilege, "permission denied: the deployment is no longer granted")
 	}
-	return bind.Env{View: view, Database: s.database, SearchPath: c.SearchPath, Values: e.local.env(c, view), System: e.local.system(), Model: s.version.model}, deployment, nil
+	own := new(system).init(s.version, c, view)
+	return bind.Env{View: view, Database: s.database, SearchPath: c.SearchPath, Values: &own.env, System: &own.Session, Model: s.version.model}, deployment, nil
 }
 
 func (e *Engine) compile(c *Caller, s scope, source rewrite.Source, shape shapes, cautious bool) (*compiled, error) {

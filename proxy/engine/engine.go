@@ -12,6 +12,7 @@ import (
 	"portico/catalog"
 	"portico/config"
 	"portico/internal/value"
+	"portico/proxy/pgcatalog"
 	"portico/rewrite/model"
 )
 
@@ -36,8 +37,8 @@ type version struct {
 	workspace  *catalog.Workspace
 	model      *model.Model
 	warehouses map[*catalog.Connection]*warehouse
+	catalog    *pgcatalog.Catalog
 
-	validations *catalog.Validations
 	// superseded closes when the next version is published.
 	superseded chan struct{}
 }
@@ -45,7 +46,7 @@ type version struct {
 // New opens nothing until a statement needs it.
 func New(workspace *catalog.Workspace, log *slog.Logger) *Engine {
 	e := &Engine{log: log, plans: newPlanCache(), local: newLocal(), closing: make(chan struct{})}
-	e.current.Store(&version{superseded: make(chan struct{})})
+	e.current.Store(&version{catalog: pgcatalog.New(workspace), superseded: make(chan struct{})})
 	e.Publish(workspace)
 	return e
 }
@@ -72,7 +73,7 @@ func (e *Engine) publish(workspace *catalog.Workspace, replacing *version) {
 	}
 	next := &version{
 		workspace: e.readTables(workspace, named), warehouses: map[*catalog.Connection]*warehouse{},
-		validations: &catalog.Validations{}, superseded: make(chan struct{}),
+		superseded: make(chan struct{}),
 	}
 	for _, connection := range next.workspace.Connections {
 		next.warehouses[connection] = named[connection.Name]
@@ -81,7 +82,10 @@ func (e *Engine) publish(workspace *catalog.Workspace, replacing *version) {
 	if next.model, mistakes = model.Compile(next.workspace); len(mistakes) > 0 { // only a table's columns can show new ones
 		e.log.Error("fields with mistakes are not served", "mistakes", mistakes)
 	}
-	close(e.current.Swap(next).superseded)
+	next.catalog = pgcatalog.New(next.workspace)
+	previous := e.current.Swap(next)
+	close(previous.superseded)
+	previous.catalog.Retire()
 	e.plans.InvalidateAll()
 	for _, w := range unused {
 		w.retired.Store(true)
@@ -99,6 +103,7 @@ func (e *Engine) Close() {
 	for _, w := range e.current.Load().warehouses {
 		w.close()
 	}
+	e.current.Load().catalog.Retire()
 	e.local.close()
 	e.retiring.Wait()
 }
@@ -116,11 +121,6 @@ type Caller struct {
 
 // Session is what SQL functions may ask of the connection.
 type Session interface {
-	Database() string
-	ProcessID() int32
+	pgcatalog.Connection
 	StatementTime() time.Time
-	// Setting is what SHOW gives.
-	Setting(name string) (string, error)
-	// SetSetting serves set_config.
-	SetSetting(name, text string, local bool) (string, error)
 }

@@ -41,7 +41,7 @@ func (e *Engine) Explain(ctx context.Context, c *Caller, p *Prepared, args []any
 	if err := r.adapt(time.Now().Add(-shapeLifetime)); err != nil {
 		return nil, r.forClient(err)
 	}
-	request, err := r.request(nil)
+	request, err := r.request()
 	if err != nil {
 		return nil, err
 	}

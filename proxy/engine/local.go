@@ -1,16 +1,15 @@
 package engine
 
 import (
-	"io"
-
 	"portico/catalog"
 	"portico/drivers"
 	"portico/drivers/duckdb"
 	"portico/internal/value"
-	"portico/rewrite/bind"
+	"portico/proxy/pgcatalog"
+	"portico/rewrite/plan"
 )
 
-// local answers the statements that need no warehouse, in Go or on a private DuckDB.
+// local answers the statements that need no warehouse: in Go, through the catalog, or on a private DuckDB.
 type local struct {
 	database *duckdb.Warehouse
 	failure  error
@@ -27,41 +26,48 @@ func (l *local) close() {
 	}
 }
 
-func (l *local) system() bind.System { return nil }
+// system is the catalog as a caller sees it, and the caller's Env with its names for the reg* types.
+type system struct {
+	pgcatalog.Session
+	env value.Env
+}
 
-// env is the caller's Env with the names of reg* types.
-func (l *local) env(c *Caller, _ *catalog.View) *value.Env { return c.Env }
+func (s *system) init(v *version, c *Caller, view *catalog.View) *system {
+	s.Session, s.env = pgcatalog.Session{Catalog: v.catalog, View: view, SearchPath: c.SearchPath, Connection: c.Session}, *c.Env
+	s.env.Objects = &s.Session
+	return s
+}
 
 // Env is the caller's Env with the names of reg* types, for reading parameters.
-func (e *Engine) Env(c *Caller) *value.Env { return e.local.env(c, e.Workspace().View(c.User)) }
+func (e *Engine) Env(c *Caller) *value.Env {
+	current := e.current.Load()
+	if view := current.workspace.View(c.User); view != nil {
+		return &new(system).init(current, c, view).env
+	}
+	return c.Env
+}
 
 func (l *local) query(r *run) (drivers.Rows, error) {
-	if values, ok := constantRow(r.plan.Plan.Root(), &r.folder); ok && r.failure == nil {
+	root, held := r.plan.Plan.Root(), &drivers.Held{}
+	if plan.IsEmpty(root) {
+		return held, nil
+	}
+	if r.plan.SystemUse != "" {
+		r.folder.System = r.system.Calls()
+	}
+	if values, ok := constantRow(root, &r.folder); ok && r.failure == nil {
 		row, err := drivers.AppendRow(nil, r.plan.columns, r.formats, values, r.folder.Env)
-		return &heldRows{[][]byte{row}}, err
+		held.Add(row)
+		return held, err
 	}
-	request, err := r.request(nil)
-	if err != nil {
+	request, err := r.request()
+	switch {
+	case err != nil:
 		return nil, err
-	}
-	if l.failure != nil {
+	case r.plan.SystemUse != "":
+		return r.system.Catalog.Query(r.ctx, root, request)
+	case l.failure != nil:
 		return nil, l.failure
 	}
 	return l.database.Query(r.ctx, request)
 }
-
-// heldRows is a result that is in memory.
-type heldRows struct {
-	rows [][]byte
-}
-
-func (h *heldRows) Next() ([]byte, error) {
-	if len(h.rows) == 0 {
-		return nil, io.EOF
-	}
-	row := h.rows[0]
-	h.rows = h.rows[1:]
-	return row, nil
-}
-
-func (h *heldRows) Close() {}

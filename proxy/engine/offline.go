@@ -10,6 +10,7 @@ import (
 	"portico/catalog"
 	"portico/internal/sqlerr"
 	"portico/internal/value"
+	"portico/proxy/pgcatalog"
 	"portico/rewrite/parse"
 )
 
@@ -39,7 +40,7 @@ func WarehouseSQL(workspace *catalog.Workspace, user, deployment, sql string) (s
 	}
 	r := e.newRun(context.Background(), c, p, make([]any, len(p.Params)))
 	r.plan = p.compiled
-	request, err := r.request(nil)
+	request, err := r.request()
 	if err != nil {
 		return "", err
 	}
@@ -54,6 +55,16 @@ func (s noSession) Database() string { return string(s) }
 func (noSession) ProcessID() int32 { return 0 }
 
 func (noSession) StatementTime() time.Time { return time.Now() }
+
+func (noSession) Reset(string) string { return "" }
+
+func (noSession) Peers() []pgcatalog.Activity { return nil }
+
+func (noSession) Signal(int32, bool) bool { return false }
+
+func (noSession) Statements() []pgcatalog.Statement { return nil }
+
+func (noSession) Cursors() []pgcatalog.Cursor { return nil }
 
 func (noSession) Setting(name string) (string, error) {
 	return "", sqlerr.Unsupported("reading setting %q outside a session", name)

@@ -12,7 +12,6 @@ import (
 
 	"portico/catalog"
 	"portico/drivers"
-	"portico/internal/builtin"
 	"portico/internal/physical"
 	"portico/internal/sqlerr"
 	"portico/internal/types"
@@ -34,6 +33,7 @@ type run struct {
 	prepared *Prepared
 	args     []any
 	formats  []int16
+	system   system
 	folder   fold.Folder
 	// failure is the first error in finding a parameter's value.
 	failure error
@@ -73,7 +73,7 @@ func (e *Engine) Run(ctx context.Context, c *Caller, tx *Transaction, p *Prepare
 
 func (e *Engine) newRun(ctx context.Context, c *Caller, p *Prepared, args []any) *run {
 	r := &run{engine: e, ctx: ctx, caller: *c, prepared: p, args: args}
-	r.folder = fold.Folder{Env: e.local.env(c, p.compiled.view), Param: r.param}
+	r.folder = fold.Folder{Env: &r.system.init(p.compiled.scope.version, c, p.compiled.view).env, Param: r.param}
 	return r
 }
 
@@ -94,6 +94,9 @@ func (r *run) param(param *plan.Param) any {
 		return int64(session.ProcessID())
 	}
 	text, err := session.Setting(param.Name)
+	if err != nil && param.MissingOK {
+		return nil
+	}
 	if r.failure == nil {
 		r.failure = err
 	}
@@ -112,7 +115,7 @@ func (r *run) start(since time.Time) (err error) {
 	if err := r.plan.Plan.Admit(r.folder.Env); err != nil {
 		return err
 	}
-	request, err := r.request(nil)
+	request, err := r.request()
 	if err != nil {
 		return err
 	}
@@ -179,11 +182,11 @@ func (r *run) tablesChanged(since time.Time) (changed bool, err error) {
 }
 
 // request prints the plan for its warehouse, or for DuckDB if it has none.
-func (r *run) request(system func(*plan.Call) *builtin.Call) (*drivers.Request, error) {
+func (r *run) request() (*drivers.Request, error) {
 	statement := r.plan.postgres
 	if statement == nil {
 		var err error
-		if statement, err = dialect.DuckDB(r.plan.Plan, &r.folder, system); err != nil {
+		if statement, err = dialect.DuckDB(r.plan.Plan, &r.folder, r.folder.System); err != nil {
 			return nil, err
 		}
 	}

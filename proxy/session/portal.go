@@ -44,6 +44,7 @@ func (s *Session) addPortal(name string, p *portal) error {
 		s.portals = map[string]*portal{}
 	}
 	p.session, p.epoch = s, s.epoch
+	p.made = s.requestStart
 	s.portals[name] = p
 	return nil
 }

@@ -14,6 +14,7 @@ import (
 
 	"portico/internal/sqlerr"
 	"portico/proxy/engine"
+	"portico/proxy/pgcatalog"
 	"portico/proxy/settings"
 	"portico/rewrite/parse"
 )
@@ -144,14 +145,7 @@ func (r *Registry) find(pid int32) *Session {
 }
 
 // Activity is a row of pg_stat_activity.
-type Activity struct {
-	PID                                      int32
-	User, Database, Address, ApplicationName string
-	// State is spelled as PostgreSQL does. Query is the running request, or else the last one.
-	State, Query string
-	// TransactionStart is zero outside a transaction.
-	SessionStart, TransactionStart, QueryStart time.Time
-}
+type Activity = pgcatalog.Activity
 
 // Activities lists every user's live sessions, by PID.
 func (r *Registry) Activities() []Activity {

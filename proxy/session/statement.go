@@ -4,6 +4,7 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/jackc/pgerrcode"
 	pg "github.com/pganalyze/pg_query_go/v6"
@@ -23,6 +24,9 @@ type statement struct {
 	params  []*types.Type
 	// query is the statement itself, or the query inside a DECLARE or an EXPLAIN.
 	query *engine.Prepared
+	// made is when it was stored, as a prepared statement or a portal.
+	made    time.Time
+	fromSQL bool
 }
 
 func (st *statement) isEmpty() bool { return st.source.Node == nil && st.query == nil }
@@ -160,6 +164,7 @@ func (s *Session) store(name string, st statement) error {
 	case s.statements == nil:
 		s.statements = map[string]*statement{}
 	}
+	st.made = s.requestStart
 	s.statements[name] = &st
 	return nil
 }
@@ -179,6 +184,7 @@ func (s *Session) prepare(source parse.Statement, stmt *pg.PrepareStmt) error {
 	if err != nil {
 		return err
 	}
+	st.fromSQL = true
 	return s.store(stmt.Name, st)
 }
 

@@ -19,6 +19,24 @@ type Kind struct {
 	Type string
 	// normalize gives the text that SHOW prints. Only DateStyle builds on the current value.
 	normalize func(text, current string) (string, error)
+	units     []unit
+}
+
+// BaseUnit is the unit that a bare number counts, if the kind has units.
+func (k Kind) BaseUnit() string {
+	if i := slices.IndexFunc(k.units, func(u unit) bool { return u.size == 1 }); i >= 0 {
+		return k.units[i].name
+	}
+	return ""
+}
+
+// InBaseUnit gives a value as pg_settings shows it.
+func (k Kind) InBaseUnit(text string) string {
+	if k.units == nil {
+		return text
+	}
+	amount, _ := measure(text, k.units)
+	return strconv.Itoa(int(amount))
 }
 
 // The two ways to refuse a value. Store.Set adds the setting's name and the value.
@@ -30,7 +48,7 @@ var (
 var (
 	anyText  = text(func(text, _ string) (string, error) { return text, nil })
 	duration = integer(0, math.MaxInt32, milliseconds)
-	boolean  = Kind{"bool", func(text, _ string) (string, error) {
+	boolean  = Kind{Type: "bool", normalize: func(text, _ string) (string, error) {
 		on, err := value.Parse(types.Bool, text, value.Standard)
 		if err != nil {
 			return "", errInvalid
@@ -40,7 +58,7 @@ var (
 		}
 		return "off", nil
 	}}
-	cost = Kind{"real", func(text, _ string) (string, error) {
+	cost = Kind{Type: "real", normalize: func(text, _ string) (string, error) {
 		number, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
 		if err != nil || number < 0 || math.IsNaN(number) {
 			return "", errInvalid
@@ -50,11 +68,11 @@ var (
 )
 
 func text(normalize func(text, current string) (string, error)) Kind {
-	return Kind{"string", normalize}
+	return Kind{Type: "string", normalize: normalize}
 }
 
 func oneOf(choices ...string) Kind {
-	return Kind{"enum", func(text, _ string) (string, error) {
+	return Kind{Type: "enum", normalize: func(text, _ string) (string, error) {
 		if text = strings.ToLower(text); !slices.Contains(choices, text) {
 			return "", errInvalid
 		}
@@ -64,7 +82,7 @@ func oneOf(choices ...string) Kind {
 
 // only narrows a kind to the values that Portico can honour.
 func (k Kind) only(honoured ...string) Kind {
-	return Kind{k.Type, func(text, current string) (string, error) {
+	return Kind{Type: k.Type, normalize: func(text, current string) (string, error) {
 		text, err := k.normalize(text, current)
 		if err == nil && !slices.Contains(honoured, text) {
 			return "", errUnsupported
@@ -88,7 +106,7 @@ var (
 )
 
 func integer(least, most float64, units []unit) Kind {
-	return Kind{"integer", func(text, _ string) (string, error) {
+	return Kind{Type: "integer", units: units, normalize: func(text, _ string) (string, error) {
 		amount, ok := measure(text, units)
 		if !ok || amount < least || amount > most {
 			return "", errInvalid

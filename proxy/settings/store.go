@@ -46,6 +46,16 @@ func (s *Store) Pin() {
 	s.settle(s.login)
 }
 
+// Initial is the value that RESET returns a setting to.
+func (s *Store) Initial(name string) string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if d := Find(name); d != nil {
+		return s.login.Text(d.Name)
+	}
+	return s.login.Text(strings.ToLower(name))
+}
+
 // Values is the present state.
 func (s *Store) Values() *Values { return s.Mark().current }
 

@@ -43,6 +43,8 @@ type System interface {
 	Relation(schema, name string) *catalog.Dataset
 	// Implements reports whether Portico has its own version of a function that is not pure.
 	Implements(fn *types.Function) bool
+	// Lower rewrites a bound query's use of these relations and functions, ahead of the secure pass.
+	Lower(root *plan.Select)
 }
 
 // Options describe a statement's parameters and literals.
@@ -60,7 +62,7 @@ type Query struct {
 	Params []*types.Type
 	// Lifted are the literals that became parameters, by the parameters' N.
 	Lifted []Lifted
-	// SystemUse names a function or type that only Portico itself can evaluate, if the query has one.
+	// SystemUse names a relation, function or type that only Portico itself can evaluate, if the query has one.
 	SystemUse string
 	// ReadsModel says that the plan may hold nodes, reveals and measures.
 	ReadsModel bool

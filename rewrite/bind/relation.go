@@ -7,6 +7,7 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"portico/catalog"
+	"portico/internal/types"
 	"portico/rewrite/plan"
 )
 
@@ -23,7 +24,13 @@ func (b *binder) namedRelation(s *scope, node *pg.RangeVar) source {
 	}
 	for _, schema := range b.schemas(schema) {
 		if relation := b.relation(schema, name); relation != nil {
-			return b.leaf(relation, &item{name: name, schema: schema}, node.Alias)
+			it := &item{name: name, schema: schema}
+			from := b.leaf(relation, it, node.Alias)
+			if scan, ok := relation.(*plan.Scan); ok && schema == systemSchema {
+				tableOID := plan.NewOutput("tableoid", plan.NewConst(types.OID, int64(scan.Dataset.OID)))
+				it.query.Outputs, it.unlisted = append(it.query.Outputs, tableOID), []field{{"tableoid", tableOID.Column}}
+			}
+			return from
 		}
 	}
 	b.noRelation(node.Location, strings.Join(path, "."))
@@ -54,7 +61,9 @@ func (b *binder) relation(schema, name string) plan.Relation {
 	case schema == catalog.DatasetSchema:
 		dataset = b.View.Dataset(name)
 	case b.System != nil:
-		dataset = b.System.Relation(schema, name)
+		if dataset = b.System.Relation(schema, name); dataset != nil {
+			b.query.SystemUse = "relation " + name
+		}
 	}
 	if dataset == nil {
 		return nil

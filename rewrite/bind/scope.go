@@ -72,6 +72,8 @@ type item struct {
 	// schema is set for a relation that has no alias.
 	schema string
 	fields []field
+	// unlisted are the fields that a star leaves out.
+	unlisted []field
 	// query passes the item's columns on, and takes a whole-row column when one is needed.
 	query *plan.Select
 	whole plan.Expr
@@ -94,6 +96,9 @@ func (it *item) find(name string) []field {
 		if f.name == name {
 			found = append(found, f)
 		}
+	}
+	if found == nil && it.unlisted != nil && it.unlisted[0].name == name {
+		return it.unlisted
 	}
 	return found
 }
@@ -168,10 +173,7 @@ func (b *binder) findColumn(s *scope, name string, at int32) plan.Expr {
 			if it.qualifiedOnly {
 				continue
 			}
-			for _, f := range it.fields {
-				if f.name != name {
-					continue
-				}
+			for _, f := range it.find(name) {
 				if found != nil {
 					return b.ambiguous(at, name)
 				}

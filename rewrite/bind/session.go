@@ -61,9 +61,10 @@ func (b *binder) connectionFunction(call *plan.Call) plan.Expr {
 			call.Args[0], plan.NewConst(types.Bool, true), list(b.schemas("")), plan.NewConst(types.Bool, false), list(b.SearchPath),
 			plan.NewConst(types.Name.Array, nil),
 		}}
-	case "current_setting(text)":
-		if name, ok := call.Args[0].(*plan.Const); ok && name.Value != nil {
-			return &plan.Param{Typed: call.Typed, Source: plan.Setting, Name: name.Value.(string)}
+	case "current_setting(text)", "current_setting(text,bool)":
+		name, _ := call.Args[0].(*plan.Const)
+		if final, _ := last(call.Args).(*plan.Const); name != nil && name.Value != nil && final != nil && final.Value != nil {
+			return &plan.Param{Typed: call.Typed, Source: plan.Setting, Name: name.Value.(string), MissingOK: final.Value == true}
 		}
 	}
 	return nil

@@ -14,7 +14,9 @@ import (
 type Folder struct {
 	Env   *value.Env
 	Param func(*plan.Param) any
-	known map[plan.Expr]outcome
+	// System gives the functions that describe the workspace, and nil for any other. It may be nil.
+	System func(*plan.Call) *builtin.Call
+	known  map[plan.Expr]outcome
 }
 
 type outcome struct {
@@ -61,7 +63,7 @@ func (f *Folder) compute(e plan.Expr) (any, bool) {
 		flat := form.Kind == plan.Array && (len(args) == 0 || form.Args[0].Spec().Elem == nil)
 		return append(value.Array{}, args...), flat
 	}
-	call := Builtin(e, f.Env)
+	call := f.InGo(e)
 	if call == nil {
 		return nil, false
 	}
@@ -70,6 +72,16 @@ func (f *Folder) compute(e plan.Expr) (any, bool) {
 	}
 	result, err := call.Run(args)
 	return result, err == nil
+}
+
+// InGo is the Go version of a call or a cast, the System's included, or nil.
+func (f *Folder) InGo(e plan.Expr) *builtin.Call {
+	if call, ok := e.(*plan.Call); ok && f.System != nil {
+		if own := f.System(call); own != nil {
+			return own
+		}
+	}
+	return Builtin(e, f.Env)
 }
 
 // Builtin is the Go version of a call or a cast, or nil.

@@ -66,6 +66,8 @@ type Param struct {
 	Source Source
 	N      int
 	Name   string
+	// MissingOK makes NULL of a setting that does not exist.
+	MissingOK bool
 }
 
 // Call applies a function, which may return a set. Its arguments already have the types that it takes.
