@@ -31,15 +31,18 @@ layers AS (
 	FROM layers JOIN pg_type t ON t.oid = type AND ` + isWrapper + `
 ), typed AS (
 	SELECT layers.*, CASE WHEN t.typnamespace = 'pg_catalog'::regnamespace THEN t.typname::text END AS builtin,
-		t.typname IN ('bpchar', '_bpchar', 'citext') OR attcollation IN (SELECT oid FROM pg_collation WHERE NOT collisdeterministic) AS loose
+		CASE WHEN t.typname IN ('bpchar', '_bpchar', 'citext') OR attcollation IN (SELECT oid FROM pg_collation WHERE NOT collisdeterministic) THEN 'loose'
+			WHEN attcollation IN (SELECT oid FROM pg_collation WHERE collname NOT IN ('default', 'C')) THEN 'rival' END AS collating
 	FROM layers JOIN pg_type t ON t.oid = type AND NOT ` + isWrapper + `
 )`
 
-const columnFacts = `attname::text, native, builtin, mod::text, arrays::text, loose::text`
+const columnFacts = `attname::text, native, builtin, mod::text, arrays::text, collating`
 
 func columnOf(facts []string) physical.Column {
 	mod, _ := strconv.ParseInt(facts[3], 10, 32)
-	column := physical.Column{Name: facts[0], NativeType: facts[1], Type: types.Spec{Mod: -1}, LooseEquality: facts[5] == "true"}
+	column := physical.Column{
+		Name: facts[0], NativeType: facts[1], Type: types.Spec{Mod: -1}, LooseEquality: facts[5] == "loose", RivalCollation: facts[5] == "rival",
+	}
 	switch base, arrays := types.Named(facts[2]), facts[4]; {
 	case arrays == "0":
 		column.Type = types.Spec{Type: base, Mod: int32(mod)}

@@ -31,4 +31,6 @@ type Column struct {
 	NativeType string
 	// LooseEquality marks text whose collation may call different strings equal.
 	LooseEquality bool
+	// RivalCollation marks text whose collation can clash with another's, which fails a comparison only once a row reaches it.
+	RivalCollation bool
 }

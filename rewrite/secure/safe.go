@@ -37,7 +37,7 @@ func (r *risk) isSafe(e plan.Expr) bool {
 		return true
 	case *plan.Column:
 		stored, ok := r.definitions.Physical[e]
-		return !ok || r.isSafeCast(stored.Physical.Type, e.Type)
+		return !ok || r.isSafeCast(stored.Physical.Type, e.Type) && !stored.Physical.RivalCollation
 	case *plan.Cast:
 		if e.Type.Type == types.Float8 && e.Arg.Spec().Type == types.Numeric {
 			size := r.sizes.Of(e.Arg)

@@ -83,7 +83,7 @@ func (c *client) want(sql, want string) {
 	c.t.Helper()
 	got := summary(c.ask(sql))
 	if start, open := strings.CutSuffix(want, "*"); got != want && (!open || !strings.HasPrefix(got, start)) {
-		c.t.Errorf("%s\n got %s\nwant %s", sql, got, want)
+		c.t.Errorf("%.300s\n got %s\nwant %s", sql, got, want)
 	}
 }
 

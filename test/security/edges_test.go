@@ -141,8 +141,9 @@ func candidates(t *testing.T, url string, columns []edgeColumn) (list []string) 
 
 // failing finds the expressions that fail over a FROM clause, trying many at once.
 func failing(c *client, expressions []string, from string) (found []string) {
-	if len(expressions) > 64 {
-		for chunk := range slices.Chunk(expressions, 64) {
+	const batch = 20
+	if len(expressions) > batch {
+		for chunk := range slices.Chunk(expressions, batch) {
 			found = append(found, failing(c, chunk, from)...)
 		}
 		return found
@@ -171,7 +172,7 @@ func TestEdgeValues(t *testing.T) {
 				case !isFenced(secured):
 					safe = append(safe, expression)
 				case deployment == "duckdb" && !beyondOneColumn.MatchString(expression) && isNative(secured):
-					native = append(native, expression)
+					native = append(native, strings.ReplaceAll(expression, "b.", "a."))
 				}
 			}
 			if len(safe) < 1000 {
@@ -197,8 +198,8 @@ func wantNoFailure(c *client, safe []string) {
 	}
 }
 
-// beyondOneColumn matches a second table, and the constants that would fail on the ordinary row too.
-var beyondOneColumn = regexp.MustCompile(`b\.|SELECT|'(0|-|[0-9.]{5,}[-' ]|[0-9.]+e|(?i:inf|nan))`)
+// beyondOneColumn matches a second column, and the constants that would fail on the ordinary row too.
+var beyondOneColumn = regexp.MustCompile(`\b[ab]\..*\b[ab]\.|SELECT|'(0|-|[0-9.]{5,}[-' ]|[0-9.]+e|(?i:inf|nan))`)
 
 // isNative reports whether DuckDB computes a plan with its own functions alone.
 func isNative(secured *secure.Plan) bool {

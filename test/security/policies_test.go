@@ -21,8 +21,9 @@ datasets:
 func startNotes(t *testing.T, users []keyed, gates string) *porticotest.Portico {
 	script := read(t, "notes.sql")
 	postgres := `CREATE EXTENSION citext; CREATE COLLATION loose (provider = icu, locale = 'und-u-ks-level1', deterministic = false);` +
-		strings.NewReplacer("$loose", "loose", "$citext", "citext").Replace(script) + "CREATE INDEX ON canary_schema.canary_notes (id)"
-	files := load(t, postgres, strings.NewReplacer("$loose", "nocase.noaccent", "$citext", "text COLLATE nocase").Replace(script), "notes").files("notes")
+		strings.NewReplacer("$loose", "loose", "$citext", "citext", "$rival", `COLLATE "POSIX"`).Replace(script) + "CREATE INDEX ON canary_schema.canary_notes (id)"
+	duck := strings.NewReplacer("$loose", "nocase.noaccent", "$citext", "text COLLATE nocase", "$rival", "").Replace(script)
+	files := load(t, postgres, duck, "notes").files("notes")
 	files["portico.yaml"], files["access.portico.yaml"] = notes+gates, access(users, "notes")
 	return porticotest.Start(t, files)
 }
@@ -73,6 +74,19 @@ func TestAnOpenTransactionDoesNotKeepAKeyInThePast(t *testing.T) {
 	until := "until: " + time.Now().Format(time.RFC3339Nano)
 	p.Publish(t, porticotest.Files{"access.portico.yaml": access([]keyed{{"user", "now() < user_attribute('until')", until}}, "notes")})
 	c.want("SELECT count(*) FROM notes", "0")
+}
+
+// PostgreSQL finds these failures only as it evaluates a row, so the client could choose a hidden one.
+func TestLazyFailuresReachNoHiddenRow(t *testing.T) {
+	t.Parallel()
+	p := startNotes(t, []keyed{{user: "user", filter: strings.Repeat("md5(", 9) + "id::text" + strings.Repeat(")", 9) + " = '' OR id < 3"}}, "")
+	c := connect(t, p, "user", "postgres")
+	for _, failure := range []string{
+		"level = 'a'::name",
+		"(CASE WHEN id = 3 THEN '" + strings.Repeat("a", 100_000) + "' END) LIKE '" + strings.Repeat("%a", 100_000) + "'",
+	} {
+		c.want("SELECT count(*) FROM notes WHERE CASE WHEN id = 3 THEN "+failure+" END", "0")
+	}
 }
 
 func TestMasks(t *testing.T) {

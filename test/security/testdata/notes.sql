@@ -1,7 +1,7 @@
--- $loose is a collation that ignores case and accents, and $citext a type that ignores case.
+-- $loose is a collation that ignores case and accents, $citext a type that ignores case, and $rival an exact collation.
 CREATE SCHEMA canary_schema;
 CREATE TABLE canary_schema.canary_notes (
-	id integer, team text COLLATE $loose, org $citext, level text, created timestamptz, naive timestamp, zoned timestamptz,
+	id integer, team text COLLATE $loose, org $citext, level text $rival, created timestamptz, naive timestamp, zoned timestamptz,
 	day date, written text, stamp text, token uuid, amount numeric(6,2), open boolean, span interval, ratio float8, letter integer
 );
 INSERT INTO canary_schema.canary_notes VALUES
