@@ -41,13 +41,6 @@ var messages = map[string]string{
 	"57": "the warehouse stopped the statement",
 }
 
-func codeOf(err error) string {
-	if failure, ok := errors.AsType[*drivers.Error](err); ok {
-		return failure.Code
-	}
-	return sqlerr.Code(err)
-}
-
 // distrust marks as the warehouse's an error that Portico's own functions raised on a dataset's rows, since its text
 // may quote a raw value. A refusal or a limit keeps its text, unless a policy could have met it.
 func (r *run) distrust(err error) error {
@@ -69,7 +62,7 @@ func (r *run) forClient(err error) error {
 	if cause := context.Cause(r.ctx); cause != nil && errors.Is(err, cause) {
 		return cause
 	}
-	code := codeOf(err)
+	code := drivers.Code(err)
 	id, kind := rand.Text()[:12], "DuckDB"
 	if r.plan.postgres != nil {
 		kind = "PostgreSQL"

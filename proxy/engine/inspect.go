@@ -32,7 +32,7 @@ type Inspector struct {
 // Inspect contacts nothing.
 func (e *Engine) Inspect() *Inspector {
 	v := e.current.Load()
-	return &Inspector{v.workspace, v.validations, v.superseded, e, v, sync.OnceValues(v.unguarded)}
+	return &Inspector{v.workspace, &v.catalog.Validations, v.superseded, e, v, sync.OnceValues(v.unguarded)}
 }
 
 // unguarded is a scope on the same warehouses, in which no policy applies.

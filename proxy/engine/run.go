@@ -203,7 +203,7 @@ func (r *run) request() (*drivers.Request, error) {
 // recover starts the statement again, once, if it failed because a table had changed. Such an error
 // must not reach the client: a cast that was thought to be safe may have failed on a hidden row.
 func (r *run) recover(err error) error {
-	code := codeOf(err)
+	code := drivers.Code(err)
 	isData := pgerrcode.IsDataException(code)
 	suspect := isData || strings.HasPrefix(code, "42") || code == pgerrcode.FeatureNotSupported
 	if !suspect || len(r.plan.Plan.Reads) == 0 || r.plan.warehouse.failure != nil || isData && r.tx != nil && r.tx.snapshot != nil {
