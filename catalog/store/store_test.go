@@ -115,7 +115,7 @@ func TestInstances(t *testing.T) {
 
 		var received []string
 		receive := func() {
-			f.must(b.ReceiveCancels(ctx, func(pid int32, secret []byte) { received = append(received, fmt.Sprint(pid, secret)) }))
+			f.must(b.ReceiveCancels(ctx, func(pid int32, secret []byte) { received = append(received, fmt.Sprintf("%d %v", pid, secret)) }))
 		}
 		brief, cancel := context.WithTimeout(ctx, 50*time.Millisecond)
 		defer cancel()
