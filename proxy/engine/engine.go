@@ -82,7 +82,7 @@ func (e *Engine) publish(workspace *catalog.Workspace, replacing *version) {
 	if next.model, mistakes = model.Compile(next.workspace); len(mistakes) > 0 { // only a table's columns can show new ones
 		e.log.Error("fields with mistakes are not served", "mistakes", mistakes)
 	}
-	next.catalog = pgcatalog.New(next.workspace)
+	next.catalog = pgcatalog.New(next.workspace, pgcatalog.Model{Model: next.model, Usage: e.usage.of}.Relations)
 	previous := e.current.Swap(next)
 	close(previous.superseded)
 	previous.catalog.Retire()

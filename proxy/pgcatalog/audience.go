@@ -20,7 +20,8 @@ func (x *index) show(entries []*entry, view *catalog.View, audience int) {
 	linked := map[*entry]bool{}
 	for _, from := range entries {
 		for _, key := range from.ForeignKeys {
-			if to := x.byName[qualified{from.Schema, key.Relation}]; to != nil && from.shows(view, key.Columns) && to.shows(view, key.References) {
+			if to := x.byName[qualified{from.Schema, key.Relation}]; to != nil && (key.Visible == nil || key.Visible(view)) &&
+				from.shows(view, key.Columns) && to.shows(view, key.References) {
 				joints, linked[from], linked[to] = append(joints, joint{from, to, key}), true, true
 			}
 		}
@@ -28,7 +29,7 @@ func (x *index) show(entries []*entry, view *catalog.View, audience int) {
 	linkedTables := map[*entry]*table{}
 	for _, e := range entries {
 		if columns, ok := e.columnsFor(view); ok {
-			t := e.table(columns, linked[e])
+			t := e.table(columns, e.primaryFor(view, columns), linked[e])
 			if t.show(audience); t.isLinked {
 				linkedTables[e] = t
 			}
@@ -49,6 +50,13 @@ func (r *Relation) columnsFor(view *catalog.View) (_ []*catalog.Column, visible 
 	return r.Columns, true
 }
 
+func (r *Relation) primaryFor(view *catalog.View, columns []*catalog.Column) []int {
+	if r.ShowsKey != nil && !r.ShowsKey(view) {
+		return nil
+	}
+	return numbersOf(r.PrimaryKey, columns)
+}
+
 func (r *Relation) shows(view *catalog.View, names []string) bool {
 	columns, _ := r.columnsFor(view)
 	return numbersOf(names, columns) != nil
@@ -67,13 +75,13 @@ func numbersOf(names []string, columns []*catalog.Column) (numbers []int) {
 }
 
 // table finds an appearance of the relation, or adds it.
-func (e *entry) table(columns []*catalog.Column, isLinked bool) *table {
+func (e *entry) table(columns []*catalog.Column, primary []int, isLinked bool) *table {
 	for _, t := range e.tables {
-		if t.isLinked == isLinked && (e.VisibleColumns == nil || slices.Equal(t.columns, columns)) {
+		if t.isLinked == isLinked && slices.Equal(t.primary, primary) && (e.VisibleColumns == nil || slices.Equal(t.columns, columns)) {
 			return t
 		}
 	}
-	t := &table{entry: e, columns: columns, primary: numbersOf(e.PrimaryKey, columns), isLinked: isLinked}
+	t := &table{entry: e, columns: columns, primary: primary, isLinked: isLinked}
 	e.tables = append(e.tables, t)
 	return t
 }
@@ -134,9 +142,11 @@ func (x *index) keys(audience int) []*catalog.Key {
 	if hidden == nil {
 		return nil
 	}
-	filter := classColumn.Name + " = ANY ('{" + strings.Join(shown, ",") + "}')"
-	if len(hidden) < len(shown) {
-		filter = classColumn.Name + " <> ALL ('{" + strings.Join(hidden, ",") + "}')"
+	test := " = ANY ('{" + strings.Join(shown, ",") + "}')"
+	if len(hidden) == 1 {
+		test = " <> " + hidden[0]
+	} else if len(hidden) < len(shown) {
+		test = " <> ALL ('{" + strings.Join(hidden, ",") + "}')"
 	}
-	return []*catalog.Key{{Filter: config.SQL{Text: filter}}}
+	return []*catalog.Key{{Filter: config.SQL{Text: classColumn.Name + test}}}
 }

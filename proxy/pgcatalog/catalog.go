@@ -33,11 +33,11 @@ type Catalog struct {
 	retired bool
 }
 
-// New describes a workspace.
-func New(workspace *catalog.Workspace) *Catalog {
+// New describes a workspace, with any further relations.
+func New(workspace *catalog.Workspace, further ...func(*catalog.Workspace) []*Relation) *Catalog {
 	c := &Catalog{}
 	c.relations = sync.OnceValue(func() (all []*Relation) {
-		for _, describe := range describers {
+		for _, describe := range slices.Concat(describers, further) {
 			all = append(all, describe(workspace)...)
 		}
 		return all

@@ -11,22 +11,24 @@ import (
 
 // physicalLayer is the views of mappings and their drift. They read the last validation, and never a warehouse.
 func physicalLayer(*catalog.Workspace) []*Relation {
-	view := func(name, description string, rows func(*Session) [][]any, columns ...[]*catalog.Column) *Relation {
-		return &Relation{
-			Schema: catalog.PorticoSchema, Name: name, Kind: View, Description: description, Columns: slices.Concat(columns...), Rows: rows,
-			Visible: func(v *catalog.View) bool { return v.HasRole(catalog.Luminary) || v.HasRole(catalog.Weaver) },
-		}
-	}
 	return []*Relation{
-		view("mappings", "The table of each dataset in each deployment, and how well it fits.", mappingRows,
+		porticoView("mappings", "The table of each dataset in each deployment, and how well it fits.", manages, mappingRows,
 			typed(types.Text, "deployment dataset connection physical_table"), typed(types.Bool, "fallback"),
 			typed(types.Int4, "compatibility_pct"), typed(types.Text, "status"), typed(types.Text.Array, "missing_columns extra_columns type_mismatches"),
 			typed(types.TimestampTZ, "last_validated_at"), typed(types.Text, "problem detail"), typed(types.Text.Array, "broken_keys")),
-		view("deployments", "Each deployment, and how many of its datasets have drifted.", deploymentRows,
+		porticoView("deployments", "Each deployment, and how many of its datasets have drifted.", manages, deploymentRows,
 			typed(types.Text, "deployment database"), typed(types.Bool, "is_default"),
 			typed(types.Int4, "mapped_datasets drifted_datasets unreachable_datasets"), typed(types.TimestampTZ, "last_validated_at")),
 	}
 }
+
+func porticoView(name, description string, visible func(*catalog.View) bool, rows func(*Session) [][]any, columns ...[]*catalog.Column) *Relation {
+	return &Relation{
+		Schema: catalog.PorticoSchema, Name: name, Kind: View, Description: description, Columns: slices.Concat(columns...), Visible: visible, Rows: rows,
+	}
+}
+
+func manages(v *catalog.View) bool { return v.HasRole(catalog.Luminary) || v.HasRole(catalog.Weaver) }
 
 // typed makes several columns of one type.
 func typed(t *types.Type, names string) (columns []*catalog.Column) {

@@ -32,6 +32,8 @@ type Relation struct {
 	// A key is shown to the users who see all of its columns, at both ends.
 	PrimaryKey  []string
 	ForeignKeys []ForeignKey
+	// ShowsKey may keep the primary key from further users, such as those for whom it is masked.
+	ShowsKey func(*catalog.View) bool
 
 	// Rows is set for a relation that the catalog itself serves. It is called once for each statement
 	// that reads the relation, and gives a value for each of Columns, as Cell takes them.
@@ -44,6 +46,8 @@ type ForeignKey struct {
 	Columns    []string
 	Relation   string
 	References []string
+	// Visible may keep the key from further users.
+	Visible func(*catalog.View) bool
 }
 
 // describers list a workspace's relations.
