@@ -34,7 +34,7 @@ func TestClients(t *testing.T) {
 			if t.Failed() || !strings.Contains(want, "\n") {
 				t.Fatalf("the program does not work on PostgreSQL:\n%s", want)
 			}
-			want = normalise(withoutExtras(want))
+			want = normalise(want)
 			for warehouse, portico := range porticos {
 				t.Run(warehouse, func(t *testing.T) {
 					got := transcript(t, run, portico)
@@ -72,6 +72,12 @@ func installedClients(t *testing.T) map[string]client {
 	tools, err := filepath.Abs("../../.tools/clients")
 	if err != nil {
 		t.Fatal(err)
+	}
+	// Go's test cache notices a change only in what this process has read.
+	for _, folder := range []string{"psql", "jdbc", "python", "node"} {
+		if _, err := os.ReadDir(folder); err != nil {
+			t.Fatal(err)
+		}
 	}
 	psql := func(path, script string) client {
 		return program(nil, path, "--no-psqlrc", "--no-align", "--echo-all", "--file", script)

@@ -11,11 +11,10 @@ import (
 	"portico/internal/porticotest"
 )
 
-// Every server has this database and this user. owner is the role that Portico shows as the owner of everything.
+// Every server has this database and this user.
 const (
 	database = "shop"
 	user     = "reporting"
-	owner    = "portico"
 )
 
 func TestMain(m *testing.M) { pgtest.Main(m) }
@@ -46,9 +45,16 @@ func startReference(t *testing.T) *url.URL {
 		t.Fatal(err)
 	}
 	t.Cleanup(server.Stop)
-	pgtest.Exec(t, server.URL("postgres"), fmt.Sprintf("CREATE ROLE %s; CREATE USER %s PASSWORD '%s'", owner, user, porticotest.Password))
-	pgtest.Exec(t, server.URL("postgres"), fmt.Sprintf("CREATE DATABASE %s OWNER %s", database, owner))
-	pgtest.Exec(t, server.URL(database), "SET ROLE "+owner+";"+fixture(t, "warehouse.sql")+fixture(t, "reference.sql"))
+	pgtest.Exec(t, server.URL("postgres"), "CREATE DATABASE "+database)
+	for _, script := range []string{
+		fmt.Sprintf("CREATE USER %s PASSWORD '%s'", user, porticotest.Password),
+		"ALTER SYSTEM SET search_path = public, datasets", "SELECT pg_reload_conf()",
+		"UPDATE pg_database SET datistemplate = false",
+		"DROP DATABASE postgres WITH (FORCE)", "DROP DATABASE template0", "DROP DATABASE template1",
+		fixture(t, "warehouse.sql"), fixture(t, "reference.sql"),
+	} {
+		pgtest.Exec(t, server.URL(database), script)
+	}
 	login := parseURL(t, server.URL(database))
 	login.User = url.UserPassword(user, porticotest.Password)
 	return login

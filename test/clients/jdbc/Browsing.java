@@ -1,4 +1,5 @@
 import java.sql.DatabaseMetaData;
+import java.sql.SQLException;
 import java.sql.Types;
 
 /** Every call of DatabaseMetaData that asks the server or returns rows. */
@@ -48,6 +49,11 @@ final class Browsing {
         Transcript.list("getProcedures", () -> meta.getProcedures(null, null, "%"));
         Transcript.list("getProcedureColumns", () -> meta.getProcedureColumns(null, "pg_catalog", "split\\_part", "%"));
         Transcript.list("getUDTs", () -> meta.getUDTs(null, "datasets", "%", new int[] {Types.STRUCT, Types.DISTINCT}));
-        Transcript.list("getTypeInfo", meta::getTypeInfo);
+        Transcript.section("getTypeInfo", () -> typeInfo(meta));
+    }
+
+    /** The driver leaves types of one kind in the order in which the server stores them. */
+    private static void typeInfo(DatabaseMetaData meta) throws SQLException {
+        Transcript.lines(meta.getTypeInfo()).stream().sorted().forEach(Transcript::print);
     }
 }

@@ -10,11 +10,11 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.StringJoiner;
+import java.util.stream.Collectors;
 
 /** Prints what pgJDBC gets from the server that the PG* variables name. */
 final class Transcript {
-    static final PrintStream OUT = new PrintStream(System.out, true, StandardCharsets.UTF_8);
+    private static final PrintStream OUT = new PrintStream(System.out, true, StandardCharsets.UTF_8);
     private static boolean failed;
 
     interface Step {
@@ -67,29 +67,34 @@ final class Transcript {
     }
 
     static void print(Object... values) {
-        StringJoiner line = new StringJoiner("|");
-        for (Object value : values) {
-            line.add(String.valueOf(value));
-        }
-        OUT.println(line);
+        OUT.println(line(values));
     }
 
     static void print(ResultSet rows) throws SQLException {
+        lines(rows).forEach(OUT::println);
+    }
+
+    /** The labels of the columns, then the rows. */
+    static List<String> lines(ResultSet rows) throws SQLException {
         try (rows) {
             ResultSetMetaData columns = rows.getMetaData();
-            List<Object> labels = new ArrayList<>();
-            for (int i = 1; i <= columns.getColumnCount(); i++) {
-                labels.add(columns.getColumnLabel(i));
+            Object[] cells = new Object[columns.getColumnCount()];
+            for (int i = 0; i < cells.length; i++) {
+                cells[i] = columns.getColumnLabel(i + 1);
             }
-            print(labels.toArray());
+            List<String> lines = new ArrayList<>(List.of(line(cells)));
             while (rows.next()) {
-                Object[] values = new Object[labels.size()];
-                for (int i = 0; i < values.length; i++) {
-                    values[i] = readable(rows.getObject(i + 1));
+                for (int i = 0; i < cells.length; i++) {
+                    cells[i] = readable(rows.getObject(i + 1));
                 }
-                print(values);
+                lines.add(line(cells));
             }
+            return lines;
         }
+    }
+
+    private static String line(Object[] cells) {
+        return Arrays.stream(cells).map(String::valueOf).collect(Collectors.joining("|"));
     }
 
     private static Object readable(Object value) throws SQLException {

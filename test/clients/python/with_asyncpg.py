@@ -59,7 +59,7 @@ async def pool_release(pool: asyncpg.Pool) -> None:
 
 @pooled
 async def cursors(pool: asyncpg.Pool) -> None:
-    async with pool.acquire() as connection, connection.transaction(isolation="serializable", readonly=True, deferrable=True):
+    async with pool.acquire() as connection, connection.transaction(isolation="repeatable_read", readonly=True):
         print_rows([row async for row in connection.cursor("SELECT * FROM orders WHERE id < $1 ORDER BY id", 60, prefetch=16)])
         cursor = await connection.cursor("SELECT id FROM orders ORDER BY id")
         print(await cursor.forward(100), await cursor.fetch(2))

@@ -33,8 +33,8 @@ def tables() -> None:
 def columns() -> None:
     with connect() as connection:
         cursor = connection.cursor()
-        print_rows(cursor.columns(schema="datasets", table="%"))
-        print_rows(cursor.columns(table="customers", column="%e%"))
+        for row in [*cursor.columns(schema="datasets", table="%"), *cursor.columns(table="customers", column="%e%")]:
+            print(*(f"{name}={value!r}" for (name, *_), value in zip(row.cursor_description, row, strict=True)), sep="|")
 
 
 def keys() -> None:

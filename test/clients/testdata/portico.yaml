@@ -83,7 +83,7 @@ datasets:
       - {name: canary_salary, type: integer}
 
 roles:
-  - name: canary_role
+  - name: analyst
     deployments: [production]
     read: [datasets.customers, datasets.orders, datasets.Price List, datasets.every_type]
   - {name: canary_auditor, deployments: "*", read: "*"}
@@ -91,7 +91,7 @@ roles:
 users:
   - name: reporting
     password: ${PASSWORD}
-    roles: [canary_role]
+    roles: [analyst]
     attributes: {regions: [north, south]}
   - name: canary_user
     password: ${PASSWORD}

@@ -1,5 +1,6 @@
 -- Turns a database that ran warehouse.sql into one that holds just what `reporting` may see through Portico.
 CREATE SCHEMA datasets;
+CREATE SCHEMA portico;
 
 CREATE TABLE datasets.customers (id integer NOT NULL, name text NOT NULL, email text, region varchar(10) NOT NULL, signed_up date);
 INSERT INTO datasets.customers
@@ -19,6 +20,20 @@ ALTER TABLE datasets.every_type ALTER id SET NOT NULL;
 
 DROP SCHEMA canary_schema CASCADE;
 
-GRANT USAGE ON SCHEMA datasets TO reporting;
+-- Portico shows each privilege as granted straight to the user.
+CREATE ROLE analyst ROLE reporting;
+ALTER SCHEMA public OWNER TO postgres;
+REVOKE ALL ON DATABASE shop FROM PUBLIC;
+REVOKE ALL ON SCHEMA public FROM PUBLIC;
+GRANT CONNECT ON DATABASE shop TO reporting;
+GRANT USAGE ON SCHEMA public, datasets, portico TO reporting;
 GRANT SELECT ON ALL TABLES IN SCHEMA datasets TO reporting;
-ALTER DATABASE shop SET search_path = public, datasets;
+
+-- Portico carries none of PostgreSQL's prose about built-in objects.
+DELETE FROM pg_description WHERE objoid < 16384;
+
+-- In Portico everything belongs to a role that has no powers and cannot log in.
+UPDATE pg_authid
+SET rolname = 'portico', rolsuper = false, rolcreaterole = false, rolcreatedb = false, rolcanlogin = false,
+    rolreplication = false, rolbypassrls = false
+WHERE rolname = 'postgres';
