@@ -159,7 +159,8 @@ func (db *database) initialize(ctx context.Context, mirrored string, options Opt
 	if options.Sealed {
 		lock = "SET GLOBAL enable_external_access = false;" + lock
 	}
-	return c.exec(ctx, pinned+lock)
+	skipped := strings.Join(append([]string{unsafeOptimizers}, options.SkippedOptimizers...), ",")
+	return c.exec(ctx, pinned+"SET GLOBAL disabled_optimizers = "+quoteText(skipped)+";"+lock)
 }
 
 // mirror makes a database in memory with the file's name, and a view in it for each of the file's tables.

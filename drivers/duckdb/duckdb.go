@@ -40,6 +40,8 @@ type Options struct {
 	MemoryLimit string
 	// Sealed cuts the database off from files and the network once Init has run.
 	Sealed bool
+	// SkippedOptimizers names passes that would cost these statements more time than they save.
+	SkippedOptimizers []string
 }
 
 // Script is SQL statements, with a name for errors.

@@ -40,7 +40,7 @@ func generatedColumns(relation, table string) (columns []*catalog.Column, names 
 
 func generated(name string, others fixed) source {
 	columns, names := generatedColumns(name, name)
-	return source{given: names, fixed: others, shared: func(_ *index, emit emit) {
+	return source{given: names, fixed: others, isPublic: true, shared: func(_ *index, emit emit) {
 		for row := range types.Rows(name) {
 			emit(everyone, factCells(row, columns)...)
 		}
@@ -49,7 +49,7 @@ func generated(name string, others fixed) source {
 
 func functionSource() source {
 	columns, names := generatedColumns("pg_proc", "pg_proc")
-	return source{given: names + " prolang pronargs pronargdefaults", fixed: fixed{"proowner": ownerOID}, shared: func(_ *index, emit emit) {
+	return source{given: names + " prolang pronargs pronargdefaults", fixed: fixed{"proowner": ownerOID}, isPublic: true, shared: func(_ *index, emit emit) {
 		for row := range types.Rows("pg_proc") {
 			more := signatureFacts()[row.OID("oid")]
 			emit(everyone, append(factCells(row, columns), more.OID("prolang"), more.Number("pronargs"), more.Number("pronargdefaults"))...)

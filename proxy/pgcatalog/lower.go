@@ -15,6 +15,10 @@ func (s *Session) Lower(root *plan.Select) {
 		return isSystemSchema(scan.Dataset.Schema) && s.source(scan.Dataset.OID) == nil
 	})
 	plan.Prune(root)
+	plan.DropIdleJoins(root, func(scan *plan.Scan, column int) bool {
+		return scan.Dataset.Schema == pgCatalog && scan.Fields[column].Name == "oid"
+	})
+	plan.Prune(root)
 	var scans []*plan.Relation
 	plan.Visitor{Relation: func(r plan.Relation) {
 		plan.Sources(r, func(place *plan.Relation) {
@@ -63,7 +67,10 @@ func (s *Session) read(scan *plan.Scan) plan.Relation {
 		query.From = liveColumns(scan.Dataset, source, given)
 		return query
 	}
-	given.Dataset = &catalog.Dataset{Schema: scan.Dataset.Schema, Name: scan.Dataset.Name, Columns: source.stored(), Keys: s.index().keys(s.audience())}
+	given.Dataset = &catalog.Dataset{Schema: scan.Dataset.Schema, Name: scan.Dataset.Name, Columns: source.stored()}
+	if !source.isPublic {
+		given.Dataset.Keys = s.index().keys(s.audience())
+	}
 	query.From = given
 	return query
 }

@@ -18,7 +18,7 @@ func relationSources() map[string]source {
 	)
 	return map[string]source{
 		"pg_type":      typeSource(),
-		"pg_namespace": {given: "oid nspname", fixed: fixed{"nspowner": ownerOID, "nspacl": schemaACL}, shared: schemaRows},
+		"pg_namespace": {given: "oid nspname", fixed: fixed{"nspowner": ownerOID, "nspacl": schemaACL}, isPublic: true, shared: schemaRows},
 		"pg_class": {
 			given: `oid relname relnamespace reltype relam relfilenode reltablespace relhasindex relisshared relkind relnatts
 				relhasrules relhastriggers relreplident relacl`,

@@ -20,6 +20,8 @@ type source struct {
 	// One of these makes the rows: shared once for all users, and live for each statement.
 	shared func(*index, emit)
 	live   func(*Session) [][]any
+	// isPublic says that every shared row is for everyone, so that none needs to be filtered.
+	isPublic bool
 
 	columns []*catalog.Column
 }

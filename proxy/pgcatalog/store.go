@@ -25,6 +25,12 @@ const MaxResultBytes = 256 << 20
 // tuning suits short statements: handing work to other threads would take longer than doing it.
 const tuning = "SET GLOBAL threads = 1"
 
+// skippedOptimizers help only with large tables, or with constructs that are rare here.
+var skippedOptimizers = strings.Fields(`aggregate_function_rewriter aggregate_reuse column_lifetime common_aggregate common_subexpressions
+	common_subplan compressed_materialization cte_filter_pusher distinct_aggregate_rewrite duplicate_groups filter_pullup join_elimination
+	late_materialization partitioned_execution projection_pullup redundant_order_keys regex_range remote_pushdown row_group_pruner
+	sampling_pushdown top_n_window_elimination unnest_rewriter window_rewriter window_self_join`)
+
 // store is the private database. Each table is loaded when a statement first reads it.
 type store struct {
 	database *duckdb.Warehouse
@@ -36,7 +42,7 @@ type store struct {
 }
 
 func openStore() (*store, error) {
-	database, err := duckdb.Open(duckdb.Options{Sealed: true, Init: []duckdb.Script{{Name: "tuning", SQL: tuning}}})
+	database, err := duckdb.Open(duckdb.Options{Sealed: true, Init: []duckdb.Script{{Name: "tuning", SQL: tuning}}, SkippedOptimizers: skippedOptimizers})
 	if err != nil {
 		return nil, err
 	}

@@ -85,6 +85,9 @@ func Apply(root *plan.Select, context Context) (*Plan, error) {
 	}
 	s.inspectPolicies()
 	s.fence()
+	if s.plan.ReadsCatalog { // its tables are small, so planning is most of its time
+		plan.Flatten(root)
+	}
 	return s.plan, nil
 }
 

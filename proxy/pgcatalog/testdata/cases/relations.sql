@@ -102,3 +102,16 @@ SELECT amname, (SELECT count(*) FROM pg_enum WHERE enumtypid = a.oid) FROM pg_am
 SELECT amname, n FROM pg_am a LEFT JOIN pg_enum e ON true, LATERAL (SELECT coalesce(e.oid, a.oid) AS n) s
 WITH e AS (TABLE pg_enum) SELECT count(*) FROM e
 WITH RECURSIVE up AS (SELECT oid FROM pg_am UNION ALL SELECT inhparent FROM pg_inherits, up WHERE inhrelid = up.oid) TABLE up
+
+-- each: joins that are simplified
+SELECT a.amname FROM pg_am a LEFT JOIN pg_proc p ON p.oid = a.amhandler::oid LEFT JOIN pg_class c ON c.oid = a.oid
+SELECT a.amname FROM pg_am a LEFT JOIN pg_opclass c ON c.opcmethod = a.oid
+SELECT a.amname, c.oid FROM pg_am a LEFT JOIN pg_am c ON c.oid = a.amhandler::oid
+SELECT a.amname, c.opcowner, c.opcname FROM pg_am a LEFT JOIN pg_opclass c ON c.opcmethod = a.oid AND opcname = 'bool_ops'
+SELECT a.amname, c.opcname FROM pg_am a LEFT JOIN (SELECT * FROM pg_opclass WHERE opcname = 'bool_ops') c ON c.opcmethod = a.oid
+SELECT a.amname, c.opcname FROM (SELECT * FROM pg_opclass WHERE opcname = 'bool_ops') c RIGHT JOIN pg_am a ON c.opcmethod = a.oid
+SELECT a.amname, f.opfname, c.opcname FROM pg_am a LEFT JOIN ((SELECT * FROM pg_opfamily WHERE opfname = 'bool_ops') f JOIN pg_opclass c ON opcfamily = f.oid) ON opfmethod = a.oid
+SELECT a.amname, s.name FROM pg_am a LEFT JOIN LATERAL (SELECT a.amname AS name FROM pg_opclass WHERE opcmethod = a.oid AND opcname = 'bool_ops') s ON true
+SELECT DISTINCT ON (opcowner, opcmethod) opcowner, opcmethod, opcname FROM pg_opclass ORDER BY opcowner, opcmethod, opcname
+SELECT opcowner, opcdefault, grouping(opcowner), count(*) FROM pg_opclass GROUP BY CUBE (opcowner, opcdefault)
+SELECT opcowner, count(DISTINCT opcnamespace), max(opcowner) OVER (PARTITION BY opcowner ORDER BY opcowner) FROM pg_opclass GROUP BY opcowner
