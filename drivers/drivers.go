@@ -20,14 +20,19 @@ type Querier interface {
 	Query(ctx context.Context, request *Request) (Rows, error)
 }
 
+// Reader also knows what tables hold.
+type Reader interface {
+	Querier
+	// Describe reads a table's columns. A table that does not exist is 42P01.
+	Describe(ctx context.Context, table physical.Table) (*physical.Shape, error)
+}
+
 // Warehouse is a pool of connections that keep no client's state. It is safe for concurrent use.
 // Opening one contacts nothing, so an unreachable warehouse fails only the calls that need it.
 type Warehouse interface {
-	Querier
+	Reader
 	// Begin pins a connection, or fails with 0A000 if the warehouse cannot give the level.
 	Begin(ctx context.Context, level Isolation) (Snapshot, error)
-	// Describe reads a table's columns. A table that does not exist is 42P01.
-	Describe(ctx context.Context, table physical.Table) (*physical.Shape, error)
 	// Inventory lists the tables of the given schemas, or of all but the system's, in a few statements however many there are.
 	Inventory(ctx context.Context, schemas []string) (*physical.Inventory, error)
 	// Close waits for open rows and snapshots to be closed.
@@ -37,7 +42,7 @@ type Warehouse interface {
 // Snapshot reads one state of the warehouse. It runs one statement at a time,
 // and outlives a statement that fails, is cancelled or is closed early.
 type Snapshot interface {
-	Querier
+	Reader
 	Close()
 }
 

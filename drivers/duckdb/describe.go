@@ -16,17 +16,25 @@ import (
 
 // Describe implements drivers.Warehouse.
 func (w *Warehouse) Describe(ctx context.Context, table physical.Table) (*physical.Shape, error) {
+	return describe(ctx, w, table)
+}
+
+func (s *snapshot) Describe(ctx context.Context, table physical.Table) (*physical.Shape, error) {
+	return describe(ctx, s, table)
+}
+
+func describe(ctx context.Context, q drivers.Querier, table physical.Table) (*physical.Shape, error) {
 	name := quoteTable(table)
 	// SELECT would take a missing table's name for a file's. This looks only in the catalog.
-	key, err := drivers.Collect(ctx, w, drivers.TextRequest(1, "SELECT name FROM pragma_table_info("+quoteText(name)+") WHERE pk"))
+	key, err := drivers.Collect(ctx, q, drivers.TextRequest(1, "SELECT name FROM pragma_table_info("+quoteText(name)+") WHERE pk"))
 	if err != nil {
 		return nil, err
 	}
-	columns, err := w.columns(ctx, name)
+	columns, err := columnsOf(ctx, q, name)
 	if err != nil {
 		return nil, err
 	}
-	exact, err := w.uncollated(ctx, name)
+	exact, err := uncollated(ctx, q, name)
 	if err != nil {
 		return nil, err
 	}
@@ -34,14 +42,14 @@ func (w *Warehouse) Describe(ctx context.Context, table physical.Table) (*physic
 	for i, column := range columns {
 		columns[i].LooseEquality = strings.Contains(column.NativeType, "VARCHAR") && (len(exact) != len(columns) || !exact[i])
 	}
-	if shape.Unversioned, err = w.readsFiles(ctx, name); err != nil {
+	if shape.Unversioned, err = readsFiles(ctx, q, name); err != nil {
 		return nil, err
 	}
 	return shape, nil
 }
 
-func (w *Warehouse) columns(ctx context.Context, table string) (columns []physical.Column, err error) {
-	rows, err := drivers.Collect(ctx, w, drivers.TextRequest(2, "SELECT column_name, column_type FROM (DESCRIBE FROM "+table+")"))
+func columnsOf(ctx context.Context, q drivers.Querier, table string) (columns []physical.Column, err error) {
+	rows, err := drivers.Collect(ctx, q, drivers.TextRequest(2, "SELECT column_name, column_type FROM (DESCRIBE FROM "+table+")"))
 	for _, row := range rows {
 		columns = append(columns, columnOf(row[0], row[1]))
 	}
@@ -104,8 +112,8 @@ var collation = regexp.MustCompile(`"collation":"[^"]`)
 
 // uncollated says which columns have no collation, or is empty if it cannot tell. Only a serialized plan shows
 // the collations of a view's columns. LIMIT 0 reduces the plan to its types, since a scan of files cannot be serialized.
-func (w *Warehouse) uncollated(ctx context.Context, name string) ([]bool, error) {
-	found, err := drivers.Collect(ctx, w, drivers.TextRequest(1, "SELECT json_serialize_plan("+quoteText("FROM "+name+" LIMIT 0")+", optimize := true)"))
+func uncollated(ctx context.Context, q drivers.Querier, name string) ([]bool, error) {
+	found, err := drivers.Collect(ctx, q, drivers.TextRequest(1, "SELECT json_serialize_plan("+quoteText("FROM "+name+" LIMIT 0")+", optimize := true)"))
 	if err != nil {
 		return nil, err
 	}
@@ -132,8 +140,8 @@ var (
 )
 
 // readsFiles reports whether the table's plan calls a table function that does more than generate rows.
-func (w *Warehouse) readsFiles(ctx context.Context, name string) (bool, error) {
-	plan, err := drivers.Collect(ctx, w, drivers.TextRequest(2, "EXPLAIN (FORMAT json) FROM "+name))
+func readsFiles(ctx context.Context, q drivers.Querier, name string) (bool, error) {
+	plan, err := drivers.Collect(ctx, q, drivers.TextRequest(2, "EXPLAIN (FORMAT json) FROM "+name))
 	if err != nil {
 		return false, err
 	}

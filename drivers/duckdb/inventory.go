@@ -92,7 +92,7 @@ func define(table *physical.Definition, columnsJSON, constraintsJSON string) err
 
 // rebind reads a view's columns afresh. DuckDB lists those that it had when it was made, even if it no longer works.
 func (w *Warehouse) rebind(ctx context.Context, view *physical.Definition) error {
-	columns, err := w.columns(ctx, quoteTable(view.Table))
+	columns, err := columnsOf(ctx, w, quoteTable(view.Table))
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}

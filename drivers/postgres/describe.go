@@ -90,12 +90,20 @@ SELECT EXISTS (SELECT FROM sources JOIN pg_foreign_table ON ftrelid = sources.oi
 FROM target LEFT JOIN typed ON true
 ORDER BY attnum`
 
-// Describe looks in the schema public when the table names none.
 func (w *warehouse) Describe(ctx context.Context, table physical.Table) (*physical.Shape, error) {
+	return describe(ctx, w, table)
+}
+
+func (s *snapshot) Describe(ctx context.Context, table physical.Table) (*physical.Shape, error) {
+	return describe(ctx, s, table)
+}
+
+// describe looks in the schema public when the table names none.
+func describe(ctx context.Context, q drivers.Querier, table physical.Table) (*physical.Shape, error) {
 	schema := cmp.Or(table.Schema, defaultSchema)
 	request := drivers.TextRequest(8, describeTable)
 	request.Args, request.ArgTypes = []any{table.Database, schema, table.Name}, []*types.Type{types.Text, types.Text, types.Text}
-	found, err := drivers.Collect(ctx, w, request)
+	found, err := drivers.Collect(ctx, q, request)
 	if err != nil {
 		return nil, err
 	}

@@ -19,7 +19,6 @@ import (
 	"portico/rewrite/bind"
 	"portico/rewrite/dialect"
 	"portico/rewrite/fold"
-	"portico/rewrite/parse"
 	"portico/rewrite/plan"
 	"portico/rewrite/secure"
 )
@@ -54,11 +53,7 @@ func (e *Engine) Run(ctx context.Context, c *Caller, tx *Transaction, p *Prepare
 	}
 	r := e.newRun(ctx, c, p, args)
 	r.tx, r.formats = tx, formats
-	since := time.Now().Add(-shapeLifetime)
-	if tx != nil && tx.snapshot != nil {
-		since = time.Time{} // reading columns takes a second connection
-	}
-	if err = r.start(since); err != nil {
+	if err = r.start(time.Now().Add(-shapeLifetime)); err != nil {
 		if w := p.compiled.warehouse; w != nil && w.retired.Load() && ctx.Err() == nil { // its pool closed under the statement
 			return e.Run(ctx, c, tx, p, args, formats)
 		}
@@ -172,7 +167,12 @@ func (c *compiled) shapeOf(mapping *catalog.Mapping) *physical.Shape {
 
 func (r *run) tablesChanged(since time.Time) (changed bool, err error) {
 	for _, read := range r.plan.Plan.Reads {
-		shape, err := r.plan.warehouse.shape(r.ctx, read.Mapping.Table, since)
+		var shape *physical.Shape
+		if w := r.plan.warehouse; r.tx != nil && r.tx.snapshot != nil && r.tx.warehouse == w {
+			shape, err = w.shapeIn(r.ctx, r.tx.snapshot, read.Mapping.Table, since)
+		} else {
+			shape, err = w.shape(r.ctx, read.Mapping.Table, since)
+		}
 		if err != nil {
 			return false, err
 		}
@@ -204,9 +204,8 @@ func (r *run) request() (*drivers.Request, error) {
 // must not reach the client: a cast that was thought to be safe may have failed on a hidden row.
 func (r *run) recover(err error) error {
 	code := drivers.Code(err)
-	isData := pgerrcode.IsDataException(code)
-	suspect := isData || strings.HasPrefix(code, "42") || code == pgerrcode.FeatureNotSupported
-	if !suspect || len(r.plan.Plan.Reads) == 0 || r.plan.warehouse.failure != nil || isData && r.tx != nil && r.tx.snapshot != nil {
+	suspect := pgerrcode.IsDataException(code) || strings.HasPrefix(code, "42") || code == pgerrcode.FeatureNotSupported
+	if !suspect || len(r.plan.Plan.Reads) == 0 || r.plan.warehouse.failure != nil {
 		return r.forClient(err)
 	}
 	r.Close()
@@ -241,7 +240,7 @@ func (r *run) Close() {
 }
 
 // Evaluate computes the arguments of an EXECUTE, as the given types.
-func (e *Engine) Evaluate(ctx context.Context, c *Caller, _ parse.Statement, exprs []*pg.Node, as []*types.Type) ([]any, error) {
+func (e *Engine) Evaluate(ctx context.Context, c *Caller, exprs []*pg.Node, as []*types.Type) ([]any, error) {
 	result, err := e.prepare(c, e.scope(c), func(env bind.Env) (*bind.Query, error) { return bind.Arguments(exprs, as, env) })
 	if err != nil {
 		return nil, err
@@ -249,7 +248,13 @@ func (e *Engine) Evaluate(ctx context.Context, c *Caller, _ parse.Statement, exp
 	if len(result.Plan.Reads) > 0 {
 		return nil, sqlerr.Unsupported("a subquery in an EXECUTE parameter")
 	}
-	rows, err := e.Run(ctx, c, nil, result.prepared(nil), nil, nil)
+	formats := make([]int16, len(as)) // binary where there is one, since a float's text may be rounded
+	for i, t := range as {
+		if !value.IsOpaque(t) {
+			formats[i] = 1
+		}
+	}
+	rows, err := e.Run(ctx, c, nil, result.prepared(nil), nil, formats)
 	if err != nil {
 		return nil, err
 	}
@@ -260,7 +265,11 @@ func (e *Engine) Evaluate(ctx context.Context, c *Caller, _ parse.Statement, exp
 		return nil, err
 	}
 	for i, cell := range drivers.Cells(row, nil) {
-		if cell != nil && err == nil {
+		switch {
+		case cell == nil || err != nil:
+		case formats[i] == 1:
+			values[i], err = value.ParseBinary(as[i], slices.Clone(cell), env)
+		default:
 			values[i], err = value.Parse(as[i], string(cell), env)
 		}
 	}

@@ -102,16 +102,34 @@ func (w *warehouse) shape(ctx context.Context, table physical.Table, since time.
 		return known.shape.Load(), nil
 	}
 	started := time.Now()
-	shape, err := w.driver.Describe(ctx, table)
+	shape, err := known.read(ctx, w.driver, table)
+	if err == nil {
+		known.readAt.Store(&started)
+	}
+	return shape, err
+}
+
+// shapeIn is for a transaction, which has a connection and must not wait for a second one.
+// What it reads may be old, so the next statement outside it reads the table again.
+func (w *warehouse) shapeIn(ctx context.Context, snapshot drivers.Snapshot, table physical.Table, since time.Time) (*physical.Shape, error) {
+	known := w.known(table)
+	if known.readSince(since) {
+		return known.shape.Load(), nil
+	}
+	defer known.readAt.Store(nil)
+	return known.read(ctx, snapshot, table)
+}
+
+func (k *knownShape) read(ctx context.Context, reader drivers.Reader, table physical.Table) (*physical.Shape, error) {
+	shape, err := reader.Describe(ctx, table)
 	if failure, ok := errors.AsType[*drivers.Error](err); ok && failure.Code == pgerrcode.UndefinedTable {
 		shape, err = &physical.Shape{}, nil
 	}
 	if err != nil {
 		return nil, err
 	}
-	if !reflect.DeepEqual(shape, known.shape.Load()) {
-		known.shape.Store(shape)
+	if !reflect.DeepEqual(shape, k.shape.Load()) {
+		k.shape.Store(shape)
 	}
-	known.readAt.Store(&started)
-	return known.shape.Load(), nil
+	return k.shape.Load(), nil
 }

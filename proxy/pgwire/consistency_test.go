@@ -31,6 +31,19 @@ func TestIsolationLevelsReadWhatTheyPromise(t *testing.T) {
 	}
 }
 
+func TestATransactionNeedsOnlyItsOwnConnection(t *testing.T) {
+	onEachWarehouse(t, func(t *testing.T, l library, database string) {
+		conn := l.Connect(t, "owner", database)
+		expect(t, conn, "SET statement_timeout = '20s'; BEGIN ISOLATION LEVEL REPEATABLE READ; "+countBooks, "7")
+		expect(t, conn, "SELECT count(*) > 0 FROM numbers", "t")
+	})
+}
+
+func TestExecuteKeepsEveryDigitOfItsArguments(t *testing.T) {
+	conn := start(t, pgwire.Options{}).Connect(t, "guest", "library")
+	expect(t, conn, "SET extra_float_digits = -10; PREPARE p(float8) AS SELECT $1 = 0.123456789; EXECUTE p(0.123456789)", "t")
+}
+
 // After any of these changes, the guest must never again see a row of shelf b.
 var revocations = map[string]string{
 	"a key":         access + "data_keys: [{name: k, dataset: books, filter: shelf <> 'b'}]",

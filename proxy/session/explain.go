@@ -74,7 +74,7 @@ func (s *Session) explain(p *portal, stmt *pg.ExplainStmt) error {
 	}
 	query, args := p.query, p.args
 	if execute := stmt.Query.GetExecuteStmt(); execute != nil {
-		if query, args, err = s.resolve(p.source, execute); err != nil {
+		if query, args, err = s.resolve(execute); err != nil {
 			return err
 		}
 	}

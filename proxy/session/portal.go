@@ -104,7 +104,7 @@ func (s *Session) open(p *portal) (err error) {
 	}
 	switch node := p.source.Node.Node.(type) {
 	case *pg.Node_ExecuteStmt:
-		query, args, err := s.resolve(p.source, node.ExecuteStmt)
+		query, args, err := s.resolve(node.ExecuteStmt)
 		if err != nil {
 			return err
 		}
@@ -153,7 +153,7 @@ func (s *Session) command(p *portal) (Tag, error) {
 	case *pg.Node_DeallocateStmt:
 		return s.deallocate(node.DeallocateStmt)
 	case *pg.Node_ExecuteStmt: // its statement did not exist, or was no query, when it was bound
-		if _, _, err := s.resolve(p.source, node.ExecuteStmt); err != nil {
+		if _, _, err := s.resolve(node.ExecuteStmt); err != nil {
 			return Tag{}, err
 		}
 		return Tag{}, errChangedResult

@@ -189,7 +189,7 @@ func (s *Session) prepare(source parse.Statement, stmt *pg.PrepareStmt) error {
 }
 
 // resolve finds the query and the arguments of an EXECUTE.
-func (s *Session) resolve(source parse.Statement, stmt *pg.ExecuteStmt) (*engine.Prepared, []any, error) {
+func (s *Session) resolve(stmt *pg.ExecuteStmt) (*engine.Prepared, []any, error) {
 	target, err := s.findStatement(stmt.Name)
 	switch {
 	case err != nil:
@@ -214,7 +214,7 @@ func (s *Session) resolve(source parse.Statement, stmt *pg.ExecuteStmt) (*engine
 	}
 	scope := s.openScope()
 	defer s.closeScope(scope)
-	args, err := s.engine.Evaluate(scope.ctx, s.caller(), source, stmt.Params, target.params)
+	args, err := s.engine.Evaluate(scope.ctx, s.caller(), stmt.Params, target.params)
 	return target.query, args, err
 }
 
