@@ -48,7 +48,7 @@ func startReference(t *testing.T) *url.URL {
 	pgtest.Exec(t, server.URL("postgres"), "CREATE DATABASE "+database)
 	for _, script := range []string{
 		fmt.Sprintf("CREATE USER %s PASSWORD '%s'", user, porticotest.Password),
-		"ALTER SYSTEM SET search_path = public, datasets", "SELECT pg_reload_conf()",
+		"ALTER SYSTEM SET search_path = public, datasets", "ALTER SYSTEM SET autovacuum = off", "SELECT pg_reload_conf()",
 		"UPDATE pg_database SET datistemplate = false",
 		"DROP DATABASE postgres WITH (FORCE)", "DROP DATABASE template0", "DROP DATABASE template1",
 		fixture(t, "warehouse.sql"), fixture(t, "reference.sql"),
@@ -64,6 +64,7 @@ func startPortico(t *testing.T, connection string) *url.URL {
 	portico := porticotest.Start(t, porticotest.Files{
 		"portico.yaml":           fixture(t, "portico.yaml"),
 		"warehouse.portico.yaml": "connections: [{name: canary_connection, " + connection + "}]\n",
+		"model.cml":              fixture(t, "model.cml"),
 		"duckdb.sql":             fixture(t, "duckdb.sql"),
 		"warehouse.sql":          fixture(t, "warehouse.sql"),
 	})

@@ -25,6 +25,7 @@ final class Browsing {
         Transcript.list("getTables", () -> meta.getTables(null, null, "%", new String[] {"TABLE", "VIEW", "FOREIGN TABLE"}));
         Transcript.list("getTables by pattern", () -> meta.getTables("shop", "datasets", "every\\_%", null));
         Transcript.list("getColumns", () -> meta.getColumns(null, "datasets", "%", "%"));
+        Transcript.list("getColumns of nodes", () -> meta.getColumns(null, "public", null, null));
         Transcript.list("getColumns by pattern", () -> meta.getColumns("shop", null, "Price List", "%\\%"));
         Transcript.list("getColumns of a catalog", () -> meta.getColumns(null, "pg_catalog", "pg_namespace", null));
         Transcript.list("getTablePrivileges", () -> meta.getTablePrivileges(null, "datasets", "%"));
@@ -33,13 +34,13 @@ final class Browsing {
     }
 
     private static void keys(DatabaseMetaData meta) {
-        Transcript.list("getPrimaryKeys", () -> meta.getPrimaryKeys(null, "datasets", "customers"));
-        Transcript.list("getImportedKeys", () -> meta.getImportedKeys(null, "datasets", "orders"));
-        Transcript.list("getExportedKeys", () -> meta.getExportedKeys(null, "datasets", "customers"));
-        Transcript.list("getCrossReference", () -> meta.getCrossReference(null, "datasets", "customers", null, "datasets", "orders"));
-        Transcript.list("getIndexInfo", () -> meta.getIndexInfo(null, "datasets", "orders", false, true));
+        Transcript.list("getPrimaryKeys", () -> meta.getPrimaryKeys(null, "public", "accounts"));
+        Transcript.list("getImportedKeys", () -> meta.getImportedKeys(null, "public", "purchases"));
+        Transcript.list("getExportedKeys", () -> meta.getExportedKeys(null, "public", "accounts"));
+        Transcript.list("getCrossReference", () -> meta.getCrossReference(null, "public", "accounts", null, "public", "purchases"));
+        Transcript.list("getIndexInfo", () -> meta.getIndexInfo(null, "public", "purchases", false, true));
         Transcript.list("getBestRowIdentifier",
-                () -> meta.getBestRowIdentifier(null, "datasets", "orders", DatabaseMetaData.bestRowSession, true));
+                () -> meta.getBestRowIdentifier(null, "public", "purchases", DatabaseMetaData.bestRowSession, true));
     }
 
     private static void routinesAndTypes(DatabaseMetaData meta) {

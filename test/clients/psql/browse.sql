@@ -9,6 +9,9 @@
 \d every_type
 \d+ every_type
 \d datasets.*
+\d accounts
+\d+ purchases
+\d purchases_pkey
 \dt
 \dt+
 \dt *.*ord*

@@ -3,6 +3,7 @@
 SELECT * FROM customers ORDER BY id;
 SELECT * FROM every_type ORDER BY id \gx
 TABLE "Price List" ORDER BY 1;
+SELECT title, sum(revenue) FROM purchases JOIN accounts a ON a.id = account_id GROUP BY 1 ORDER BY 1;
 SELECT current_user, current_database(), current_schema, current_schemas(true);
 
 SELECT * FROM every_type \gdesc

@@ -42,8 +42,8 @@ def keys() -> None:
         cursor = connection.cursor()
         for call in (cursor.primaryKeys, cursor.statistics, cursor.rowIdColumns, cursor.rowVerColumns, cursor.foreignKeys):
             print(call.__name__)
-            print_rows(call(table="customers", schema="datasets"))
-        print_rows(cursor.foreignKeys(foreignTable="orders", foreignSchema="datasets"))
+            print_rows(call(table="accounts", schema="public"))
+        print_rows(cursor.foreignKeys(foreignTable="purchases", foreignSchema="public"))
 
 
 def procedures() -> None:

@@ -29,8 +29,8 @@ def inspect_schemas() -> None:
 
 def inspect_tables() -> None:
     inspector = sa.inspect(engine)
-    for table in sorted(inspector.get_table_names("datasets")):
-        print_rows(column.values() for column in inspector.get_columns(table, "datasets"))
+    for table in sorted(inspector.get_table_names()):
+        print_rows(column.values() for column in inspector.get_columns(table))
         for detail in (
             inspector.get_table_comment,
             inspector.get_table_options,
@@ -40,7 +40,7 @@ def inspect_tables() -> None:
             inspector.get_unique_constraints,
             inspector.get_check_constraints,
         ):
-            print(table, detail.__name__, detail(table, "datasets"))
+            print(table, detail.__name__, detail(table))
 
 
 def reflect_and_query() -> None:
@@ -64,6 +64,14 @@ def reflect_and_query() -> None:
         print_rows(part[-1] for part in streamed.partitions())
 
 
+def join_by_foreign_key() -> None:
+    purchases = sa.Table("purchases", sa.MetaData(), autoload_with=engine)
+    accounts = purchases.metadata.tables["accounts"]
+    totals = sa.select(accounts.c.title, sa.func.sum(purchases.c.revenue)).join_from(purchases, accounts).group_by(accounts.c.title)
+    with engine.connect() as connection:
+        print_rows(connection.execute(totals.order_by(accounts.c.title)))
+
+
 def print_frame(frame: pd.DataFrame) -> None:
     print(frame.dtypes.to_string(), frame.to_csv(), sep="\n")
 
@@ -77,4 +85,4 @@ def read_with_pandas() -> None:
         print_frame(chunk)
 
 
-play(inspect_schemas, inspect_tables, reflect_and_query, read_with_pandas)
+play(inspect_schemas, inspect_tables, reflect_and_query, join_by_foreign_key, read_with_pandas)

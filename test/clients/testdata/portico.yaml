@@ -85,7 +85,7 @@ datasets:
 roles:
   - name: analyst
     deployments: [production]
-    read: [datasets.customers, datasets.orders, datasets.Price List, datasets.every_type]
+    read: [datasets.customers, datasets.orders, datasets.Price List, datasets.every_type, accounts, purchases]
   - {name: canary_auditor, deployments: "*", read: "*"}
 
 users:
