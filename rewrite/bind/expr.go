@@ -46,7 +46,7 @@ func (b *binder) expr(s *scope, node *pg.Node) plan.Expr {
 	case *pg.Node_AArrayExpr:
 		return b.array(s, n.AArrayExpr, nil)
 	case *pg.Node_RowExpr:
-		return b.row(s, n.RowExpr)
+		return b.unnamedRow(b.rowArgs(s, n.RowExpr.Args))
 	case *pg.Node_AIndirection:
 		return b.indirection(s, n.AIndirection.Arg, n.AIndirection.Indirection)
 	case *pg.Node_CollateClause:
@@ -200,8 +200,7 @@ func (b *binder) rowArgs(s *scope, nodes []*pg.Node) []plan.Expr {
 	return args
 }
 
-func (b *binder) row(s *scope, node *pg.RowExpr) plan.Expr {
-	args := b.rowArgs(s, node.Args)
+func (b *binder) unnamedRow(args []plan.Expr) plan.Expr {
 	fields := make([]types.Field, len(args))
 	for i := range args {
 		args[i] = b.known(args[i])

@@ -56,14 +56,12 @@ func (b *binder) define(c *cte) {
 	if c.plan != nil || b.err != nil {
 		return
 	}
-	if c.node.SearchClause != nil || c.node.CycleClause != nil {
-		b.refuse(c.node.Location, "SEARCH or CYCLE")
-	}
 	c.plan = &plan.CTE{Materialized: c.node.Ctematerialized == pg.CTEMaterialize_CTEMaterializeAlways}
 	c.body = c.owner.child()
 	c.body.defines = c
 	c.plan.Query = b.typed(b.queryIn(c.body, c.node.Ctequery))
 	b.nameColumns(c, c.plan.Query)
+	b.searchAndCycle(c)
 	c.done, *c.list = true, append(*c.list, c.plan)
 }
 

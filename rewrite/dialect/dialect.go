@@ -35,6 +35,7 @@ type style interface {
 	result(plan.Expr) string
 	// widened converts SQL that computes from to the representation of to, which has the same SQL type.
 	widened(sql string, from, to plan.Expr) string
+	values(relation *plan.Values, alias string) string
 	functions(relation *plan.Functions, alias string) string
 	// limit follows the query's HAVING clause, and includes its ORDER BY, which is given.
 	limit(query *plan.Select, orderBy string) string

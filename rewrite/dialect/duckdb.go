@@ -42,7 +42,7 @@ type duckdb struct {
 	calls  map[string]*builtin.Call
 	// keys give equal calls one key, so that DuckDB sees equal expressions as equal.
 	keys map[string]string
-	// lambdas and depth count the lambdas and the calls around the expression that is being printed.
+	// lambdas and depth count the lambdas and the expressions around the expression that is being printed.
 	lambdas, depth int
 }
 

@@ -57,7 +57,7 @@ func (d *duckdb) call(c *plan.Call) string {
 		return expand(duckdbTemplates[signature], d.exprs(c.Args))
 	case plan.IsComparison(c.Operator):
 		return d.comparison(c)
-	case signature == "||(anycompatiblearray,anycompatible)" && !digits.IsNumeric(c.Type.Type):
+	case c.Func.Name == "array_append" && !digits.IsNumeric(c.Type.Type):
 		return call("list_append", d.exprs(c.Args)...)
 	}
 	for _, translate := range []func(*plan.Call) string{d.arithmetic, d.rounding, d.text, d.calendar} {

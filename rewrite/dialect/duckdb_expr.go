@@ -21,11 +21,11 @@ func (d *duckdb) expr(e plan.Expr) string {
 	case *plan.Column:
 		return d.column(e)
 	case *plan.Cast:
-		return d.cast(e)
+		return nested(d, d.cast, e)
 	case *plan.Call:
-		return d.bounded(d.nestedCall(e))
+		return nested(d, d.call, e)
 	case *plan.Form:
-		return d.bounded(d.form(e))
+		return nested(d, d.form, e)
 	case *plan.FieldOf:
 		if set, ok := e.Row.(*plan.Call); ok && set.Func.ReturnsSet {
 			return call("unnest", d.fieldOfSet(set, e.Index))
@@ -44,17 +44,19 @@ func (d *duckdb) expr(e plan.Expr) string {
 	return d.unknown(e)
 }
 
-// stratum is how deep calls nest between two barriers. DuckDB's search for common subexpressions takes time
-// cubic in their depth, and cannot be interrupted, but it stops at a CASE that is not constant.
+// stratum is how deep expressions nest between two barriers. DuckDB's optimizer takes time cubic in their depth,
+// and cannot be interrupted, but it does not look through a CASE that is not constant.
 const stratum = 64
 
-func (d *duckdb) nestedCall(c *plan.Call) string {
+// nested prints a part of an expression that may hold further parts.
+func nested[E plan.Expr](d *duckdb, print func(E) string, e E) string {
 	d.depth++
 	defer func() { d.depth-- }()
+	sql := d.bounded(print(e))
 	if d.depth%stratum == 0 {
-		return when("random() >= 0", d.call(c), "NULL")
+		return when("random() >= 0", sql, "NULL")
 	}
-	return d.call(c)
+	return sql
 }
 
 func (d *duckdb) fieldOf(row string, field *plan.FieldOf) string {

@@ -17,7 +17,7 @@ const (
 // condition relies on DuckDB to stop at the first term of an AND or OR that decides it, as it does when it filters.
 func (d *duckdb) condition(e plan.Expr) string {
 	if form, ok := e.(*plan.Form); ok && (form.Kind == plan.And || form.Kind == plan.Or) {
-		return d.joined(form, d.condition)
+		return nested(d, func(form *plan.Form) string { return d.joined(form, d.condition) }, form)
 	}
 	return d.expr(e)
 }

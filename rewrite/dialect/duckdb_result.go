@@ -16,7 +16,7 @@ func (d *duckdb) result(e plan.Expr) string {
 			return cast(d.literal(t, v), strings.Replace(duckdbType(t, digits.Size{Inexact: true}), "DOUBLE", "VARCHAR", 1))
 		}
 		if t == types.Numeric && d.gainsAsText(e) {
-			return d.spelled(d.resolved(e))
+			return nested(d, d.spelled, d.resolved(e))
 		}
 	}
 	return d.expr(e)

@@ -3,6 +3,7 @@ package dialect
 import (
 	"slices"
 
+	"portico/internal/types"
 	"portico/rewrite/plan"
 )
 
@@ -86,4 +87,21 @@ func (d *duckdb) series(c *plan.Call) string {
 		args = append(args, d.expr(d.checked(c.Args[2], stepRule)))
 	}
 	return call("generate_series", args...)
+}
+
+// values prints many rows of constants as a list for each column, which DuckDB plans much faster.
+func (d *duckdb) values(v *plan.Values, alias string) string {
+	lists := make([]string, len(v.Cols))
+	for i, column := range v.Cols {
+		cells := make([]string, len(v.Rows))
+		for j, row := range v.Rows {
+			cell, constant := d.folder.Value(row[i])
+			if !constant || len(v.Rows) <= maxTerms || column.Type.Elem != nil || column.Type.Category == types.DateTimeCategory { // whose literals differ in form
+				return d.printer.values(v, alias)
+			}
+			cells[j] = d.literal(column.Type.Type, cell)
+		}
+		lists[i] = call("unnest", cast("["+commas(cells)+"]", d.typeOf(column)+"[]"))
+	}
+	return "(SELECT " + selectList(lists, true) + ") AS " + alias
 }

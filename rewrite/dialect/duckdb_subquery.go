@@ -13,19 +13,12 @@ func (d *duckdb) subquery(s *plan.Subquery) string {
 	switch {
 	case s.Kind == plan.ArraySubquery && s.Type.Type == s.Query.Outputs[0].Column.Type.Type:
 		return d.refuse("an array of more than one dimension")
-	case s.Kind == plan.ScalarSubquery && !hasOneRowAtMost(s.Query):
+	case s.Kind == plan.ScalarSubquery && !s.Query.HasOneRowAtMost():
 		return d.scalarSubquery(s)
 	case s.Kind == plan.AnySubquery || s.Kind == plan.AllSubquery:
 		return d.quantifiedSubquery(s)
 	}
 	return d.standardSubquery(s)
-}
-
-func hasOneRowAtMost(q *plan.Select) bool {
-	aggregate, _ := q.From.(*plan.Aggregate)
-	limit, _ := q.Limit.(*plan.Const)
-	return limit != nil && limit.Value == int64(1) && !q.WithTies ||
-		(q.From == nil || aggregate != nil && aggregate.Keys == nil && aggregate.Sets == nil) && !plan.Contains(q.Outputs[0].Expr, plan.ReturnsSet)
 }
 
 // over is a subquery on the rows of q, whose select list may read q's columns.

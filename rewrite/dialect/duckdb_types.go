@@ -81,7 +81,7 @@ func (d *duckdb) constant(t *types.Type, v any, typeName string) string {
 	if text, ok := v.(string); ok && !value.IsOpaque(t) {
 		return quoteText(text)
 	}
-	if t == types.Bool && v != nil {
+	if t == types.Bool && v != nil || t.IsRecord() && t.Fields == nil {
 		return d.literal(t, v)
 	}
 	return cast(d.literal(t, v), typeName)

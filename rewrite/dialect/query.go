@@ -16,7 +16,7 @@ func (p *printer) query(q *plan.Select, as []*plan.Column) string {
 	defer p.open()()
 	with, isRoot := p.with(q.With), q == p.root
 	q = p.style.lowered(q).(*plan.Select)
-	if op, ok := q.From.(*plan.SetOp); ok && q.Where == nil && q.OrderBy == nil && q.IsRowwise() && !q.Fence && passesOn(q, op.Cols) {
+	if op, ok := q.From.(*plan.SetOp); ok && passesOn(q, op.Cols) && (!isRoot || len(op.Cols) > 0) {
 		if as == nil {
 			as = op.Cols
 		}
@@ -54,7 +54,8 @@ func (p *printer) query(q *plan.Select, as []*plan.Column) string {
 }
 
 func passesOn(q *plan.Select, columns []*plan.Column) bool {
-	return slices.EqualFunc(q.Outputs, columns, func(o plan.Output, c *plan.Column) bool { return o.Expr == plan.Expr(c) })
+	return q.Where == nil && q.OrderBy == nil && q.IsRowwise() && !q.Fence &&
+		slices.EqualFunc(q.Outputs, columns, func(o plan.Output, c *plan.Column) bool { return o.Expr == plan.Expr(c) })
 }
 
 func isSortTerm(q *plan.Select, column plan.Expr) bool {
@@ -184,20 +185,24 @@ func (p *printer) derived(r plan.Relation, alias string) string {
 	case *plan.SetOp:
 		return "(" + p.setOp(r, r.Cols) + ") AS " + alias
 	case *plan.Values:
-		rows := mapped(r.Rows, func(row []plan.Expr) string {
-			cells := make([]string, len(row))
-			for i, e := range row {
-				cells[i] = p.style.widened(p.style.expr(e), e, r.Cols[i])
-			}
-			return "(" + commas(cells) + ")"
-		})
-		return "(VALUES " + commas(rows) + ") AS " + alias + "(" + columnNames(len(r.Cols)) + ")"
+		return p.style.values(r, alias)
 	case *plan.Functions:
 		return p.style.functions(r, alias)
 	case *plan.CTEScan:
 		return p.ctes[r.CTE] + " AS " + alias
 	}
 	return p.fail(sqlerr.New(pgerrcode.InternalError, "a %T was not secured", r))
+}
+
+func (p *printer) values(v *plan.Values, alias string) string {
+	rows := mapped(v.Rows, func(row []plan.Expr) string {
+		cells := make([]string, len(row))
+		for i, e := range row {
+			cells[i] = p.style.widened(p.style.expr(e), e, v.Cols[i])
+		}
+		return "(" + commas(cells) + ")"
+	})
+	return "(VALUES " + commas(rows) + ") AS " + alias + "(" + columnNames(len(v.Cols)) + ")"
 }
 
 func (p *printer) join(join *plan.Join) string {

@@ -57,7 +57,7 @@ func IsNumeric(t *types.Type) bool { return t == types.Numeric || t.Elem == type
 // Sizer finds the sizes in one plan.
 type Sizer struct {
 	Root plan.Relation
-	// Constant gives the value of an expression, if it is known already.
+	// Constant gives the value of an expression, if it is known already, and otherwise nil.
 	Constant func(plan.Expr) (any, bool)
 
 	definitions *plan.Definitions
@@ -244,10 +244,8 @@ func (z *Sizer) call(call *plan.Call) Size {
 }
 
 func (z *Sizer) constant(e plan.Expr) any {
-	if v, ok := z.Constant(e); ok {
-		return v
-	}
-	return nil
+	v, _ := z.Constant(e)
+	return v
 }
 
 func ofTimeField(unit string, of *types.Type) Size {

@@ -24,7 +24,7 @@ type outcome struct {
 	ok    bool
 }
 
-// Value is false for an expression that reads a row, that fails, or that Go has no version of.
+// Value is nil and false for an expression that reads a row, that fails, or that Go has no version of.
 // The warehouse then evaluates it, and raises any error at the moment that it should.
 func (f *Folder) Value(e plan.Expr) (any, bool) {
 	switch e := e.(type) {
@@ -60,8 +60,10 @@ func (f *Folder) compute(e plan.Expr) (any, bool) {
 		return nil, false
 	}
 	if form, ok := e.(*plan.Form); ok {
-		flat := form.Kind == plan.Array && (len(args) == 0 || form.Args[0].Spec().Elem == nil)
-		return append(value.Array{}, args...), flat
+		if form.Kind != plan.Array || len(args) > 0 && form.Args[0].Spec().Elem != nil {
+			return nil, false
+		}
+		return append(value.Array{}, args...), true
 	}
 	call := f.InGo(e)
 	if call == nil {
@@ -70,8 +72,10 @@ func (f *Folder) compute(e plan.Expr) (any, bool) {
 	if call.Strict && slices.ContainsFunc(args, func(arg any) bool { return arg == nil }) {
 		return nil, true
 	}
-	result, err := call.Run(args)
-	return result, err == nil
+	if result, err := call.Run(args); err == nil {
+		return result, true
+	}
+	return nil, false
 }
 
 // InGo is the Go version of a call or a cast, the System's included, or nil.

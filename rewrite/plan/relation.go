@@ -1,6 +1,8 @@
 package plan
 
 import (
+	"slices"
+
 	"portico/catalog"
 	"portico/internal/physical"
 )
@@ -230,6 +232,15 @@ func (s *Select) IsRowwise() bool {
 		}
 	}
 	return true
+}
+
+// HasOneRowAtMost reports whether s's form alone shows that it cannot give two rows.
+func (s *Select) HasOneRowAtMost() bool {
+	aggregate, _ := s.From.(*Aggregate)
+	limit, _ := s.Limit.(*Const)
+	return limit != nil && limit.Value == int64(1) && !s.WithTies ||
+		(s.From == nil || aggregate != nil && aggregate.Keys == nil && aggregate.Sets == nil) &&
+			!slices.ContainsFunc(s.Outputs, func(o Output) bool { return Contains(o.Expr, ReturnsSet) })
 }
 
 // IsWindow reports whether e itself is a window function.

@@ -183,10 +183,7 @@ func (r *risk) isSafeSubquery(subquery *plan.Subquery) bool {
 	case plan.ArraySubquery:
 		return query.Outputs[0].Column.Type.Elem == nil
 	case plan.ScalarSubquery:
-		aggregate, _ := query.From.(*plan.Aggregate)
-		limit, _ := query.Limit.(*plan.Const)
-		return limit != nil && limit.Value == int64(1) && !query.WithTies ||
-			(query.From == nil || aggregate != nil && aggregate.Keys == nil && aggregate.Sets == nil) && !plan.Contains(query.Outputs[0].Expr, plan.ReturnsSet)
+		return query.HasOneRowAtMost()
 	}
 	for i, op := range subquery.Operators {
 		if !plan.IsComparison(op) || !r.compares(subquery.Left[i], query.Outputs[i].Column) {

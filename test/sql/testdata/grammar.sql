@@ -27,7 +27,7 @@
   = ¦ <> ¦ < ¦ >=
 
 <int>
-  s.id ¦ s.team ¦ s.grade ¦ x.qty ¦ x.id ¦ (0 + 2) ¦ (0 - 3) ¦ NULL::int
+  s.id ¦ s.team ¦ s.grade ¦ x.qty ¦ x.id ¦ (0 + 2) ¦ (0 - 3) ¦ nullif(s.id, s.id)
   ---
   (<int> + <int>) ¦ (<int> * <int>) ¦ (<int> / nullif(<int>, 0)) ¦ (<int> % nullif(<int>, 0)) ¦ (-<int>) ¦ abs(<int>)
   length(<text>) ¦ strpos(<text>, <text>) ¦ <number>::int ¦ <float>::bigint ¦ <bool>::int ¦ (<moment>::date - <moment>::date)

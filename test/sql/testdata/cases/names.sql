@@ -76,5 +76,8 @@ SELECT * FROM teams FOR UPDATE;
 SELECT * FROM teams TABLESAMPLE SYSTEM (50);
 WITH gone AS (DELETE FROM teams RETURNING id) SELECT * FROM gone;
 SELECT xmlelement(NAME a);
+SELECT xpath('/a', '<a/>');
+SELECT int4_avg_accum('{0,0}', id) FROM teams;
+SELECT '[0:1]={1,2}'::int[] FROM teams;
 SELECT pg_read_file('postgresql.conf');
 SELECT name COLLATE "en_US" FROM teams;

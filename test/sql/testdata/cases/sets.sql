@@ -60,12 +60,14 @@ SELECT id, (WITH RECURSIVE up AS (SELECT t.parent AS p UNION ALL SELECT parent F
 WITH RECURSIVE s (id, total) AS (SELECT id::bigint, pay + 0 FROM staff WHERE id = 1 UNION ALL SELECT x.id, total + coalesce(price, 0) FROM s JOIN sales x ON x.id = s.id + 1) SELECT * FROM s;
 WITH RECURSIVE n (i) AS (SELECT id FROM teams WHERE id < 3 UNION SELECT 7 UNION ALL SELECT i * 3 FROM n WHERE i < 20) SELECT * FROM n;
 
--- case: search
-WITH RECURSIVE tree AS (SELECT id FROM teams WHERE id = 1 UNION ALL SELECT t.id FROM teams t JOIN tree ON t.parent = tree.id)
-SEARCH DEPTH FIRST BY id SET place SELECT id FROM tree ORDER BY place;
-
--- case: cycle
-WITH RECURSIVE ring AS (SELECT id FROM teams WHERE id = 1 UNION ALL SELECT id % 3 + 1 FROM ring) CYCLE id SET looped USING path SELECT id, looped FROM ring;
+-- case: search and cycle
+WITH RECURSIVE tree AS (SELECT id, name FROM teams WHERE id = 1 UNION ALL SELECT t.id, t.name FROM teams t JOIN tree ON t.parent = tree.id)
+  SEARCH DEPTH FIRST BY name, id SET place SELECT * FROM tree ORDER BY place;
+WITH RECURSIVE tree (n) AS (SELECT id FROM teams WHERE id = 1 UNION ALL SELECT id FROM tree, teams WHERE parent = n)
+  SEARCH BREADTH FIRST BY n SET place SELECT * FROM tree ORDER BY place DESC;
+WITH RECURSIVE ring AS (SELECT id FROM teams WHERE id < 3 UNION ALL SELECT id % 3 + 1 FROM ring) CYCLE id SET looped USING path SELECT * FROM ring;
+WITH RECURSIVE ring AS (SELECT id, budget FROM teams WHERE id = 2 UNION SELECT t.id, t.budget FROM ring JOIN teams t ON t.id = ring.id % 3 + 1)
+  SEARCH DEPTH FIRST BY id SET place CYCLE id, budget SET looped TO 'yes' DEFAULT 'no' USING path SELECT id, looped, cardinality(path) FROM ring ORDER BY place;
 
 -- case: errors
 -- fails
@@ -77,6 +79,10 @@ SELECT id FROM teams UNION SELECT id FROM staff ORDER BY name;
 SELECT j FROM docs UNION SELECT j FROM docs;
 WITH a AS (SELECT 1), a AS (SELECT 2) SELECT * FROM a;
 WITH a AS (SELECT * FROM b), b AS (SELECT 1) SELECT * FROM a;
+WITH RECURSIVE a (i) AS (SELECT 1) CYCLE i SET c USING p SELECT * FROM a;
+WITH RECURSIVE a (i) AS (SELECT 1 UNION SELECT i FROM a) CYCLE j SET c USING p SELECT * FROM a;
+WITH RECURSIVE a (i) AS (SELECT 1 UNION SELECT i FROM a) SEARCH BREADTH FIRST BY j SET p SELECT * FROM a;
+WITH RECURSIVE a (i) AS (SELECT 1 UNION SELECT 2 FROM a) SEARCH DEPTH FIRST BY i SET i SELECT * FROM a;
 WITH a (x, y) AS (SELECT 1) SELECT * FROM a;
 WITH RECURSIVE a AS (SELECT * FROM a) SELECT * FROM a;
 WITH RECURSIVE a (i) AS (SELECT 1 UNION ALL SELECT i + 0.5 FROM a) SELECT * FROM a;

@@ -10,6 +10,10 @@ SELECT quote_ident(t), quote_literal(t), quote_nullable(t), quote_literal(id), c
 SELECT normalize(t), normalize(t, NFD), t IS NFC NORMALIZED FROM words;
 SELECT t < v, t >= 'Hello', v = 'ab', nm = 'ab', nm < t, t BETWEEN 'A' AND 'Z', nm || t, length(nm) FROM words;
 
+-- case: quoting
+SELECT t || 'it''s \ $1 $2 ? -- /* "x" é' || E'\\''\n' || $q$ $$ $q$, id - -1, - - id, replace(t, '$1', '$2'), left('$2', id) FROM words;
+SELECT to_json(x) FROM (SELECT id AS "a""b", t AS "; --" FROM words) x;
+
 -- case: padded characters
 SELECT c, length(c), octet_length(c), c || '|', upper(c), c = 'ab', c = 'ab  '::text, c = v, c = t, c < 'ab!', c LIKE 'ab', c LIKE 'ab%', c ~ 'b$', c IN ('ab', 'x'), concat(c, '|'), to_json(c) FROM words;
 SELECT a.id, b.id FROM words a JOIN words b ON a.c = b.v::char(8);
