@@ -15,9 +15,8 @@ func (s *Session) Lower(root *plan.Select) {
 		return isSystemSchema(scan.Dataset.Schema) && s.source(scan.Dataset.OID) == nil
 	})
 	plan.Prune(root)
-	plan.DropIdleJoins(root, func(scan *plan.Scan, column int) bool {
-		return scan.Dataset.Schema == pgCatalog && scan.Fields[column].Name == "oid"
-	})
+	byOID.DropIdleJoins(root)
+	byOID.JoinLookups(root)
 	plan.Prune(root)
 	var scans []*plan.Relation
 	plan.Visitor{Relation: func(r plan.Relation) {
@@ -31,6 +30,10 @@ func (s *Session) Lower(root *plan.Select) {
 		*place = s.read((*place).(*plan.Scan))
 	}
 	orderEffects(root)
+}
+
+var byOID plan.Unique = func(scan *plan.Scan, column int) bool {
+	return scan.Dataset.Schema == pgCatalog && scan.Fields[column].Name == "oid"
 }
 
 // source is nil for a relation that is always empty.

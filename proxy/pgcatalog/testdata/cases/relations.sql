@@ -115,3 +115,10 @@ SELECT a.amname, s.name FROM pg_am a LEFT JOIN LATERAL (SELECT a.amname AS name 
 SELECT DISTINCT ON (opcowner, opcmethod) opcowner, opcmethod, opcname FROM pg_opclass ORDER BY opcowner, opcmethod, opcname
 SELECT opcowner, opcdefault, grouping(opcowner), count(*) FROM pg_opclass GROUP BY CUBE (opcowner, opcdefault)
 SELECT opcowner, count(DISTINCT opcnamespace), max(opcowner) OVER (PARTITION BY opcowner ORDER BY opcowner) FROM pg_opclass GROUP BY opcowner
+SELECT attname, (SELECT collname FROM pg_collation c, pg_type t WHERE c.oid = attcollation AND t.oid = atttypid AND attcollation <> typcollation) FROM pg_attribute WHERE attrelid = 1260
+SELECT amname, (SELECT 'found' FROM pg_type t WHERE t.oid = a.oid), (SELECT e.typname FROM pg_type t, pg_type e WHERE t.oid = a.oid AND e.oid = t.typarray) FROM pg_am a
+SELECT n, coalesce((SELECT typname FROM pg_type WHERE n = oid), 'none'), count(*) OVER () FROM unnest('{23,25,5,NULL}'::oid[]) n
+SELECT (SELECT amname FROM pg_am WHERE oid = opcmethod), count(*) FROM pg_opclass GROUP BY opcmethod
+
+-- a subquery that is no look-up fails
+SELECT (SELECT opcname FROM pg_opclass c, pg_am m WHERE m.oid = a.oid) FROM pg_am a
