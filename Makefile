@@ -9,7 +9,13 @@ TESTFLAGS ?=
 CLIENTS := $(CURDIR)/.tools/clients
 WITH_CLIENTS = $(filter portico/test/clients,$(shell go list -e $(PACKAGES)))
 
-.PHONY: build test guards lint lint-clients
+# For example: make bench ROWS='Lookup/simple|TPCH' BENCHFLAGS=-v
+ROWS ?= .
+BENCHFLAGS ?=
+PEERS := $(CURDIR)/.tools/peers
+WITH_PEERS = $(filter portico/test/bench,$(shell go list -e $(PACKAGES)))
+
+.PHONY: bench lint-peers build test guards lint lint-clients
 
 build:
 	go build ./cmd/portico
@@ -23,12 +29,20 @@ test:
 guards:
 	PG_BIN="$$(scripts/postgres)" && export PG_BIN && go run ./test/guards $(GUARD)
 
+# Times Portico beside its peers. docs/performance.md describes the rows.
+bench:
+	scripts/peers
+	scripts/clients jdbc
+	go build -o .tools/portico ./cmd/portico
+	PG_BIN="$$(scripts/postgres)" && export PG_BIN && go test ./test/bench -bench '$(ROWS)' -benchtime 1x -timeout 30m $(BENCHFLAGS)
+
 lint: $(GOLANGCI_LINT)
 	@unformatted="$$(gofmt -l $$(go list -f '{{.Dir}}/*.go' $(PACKAGES)))" && test -z "$$unformatted" \
 		|| { echo "not formatted by gofmt: $$unformatted" >&2; exit 1; }
 	go vet $(PACKAGES)
 	$(GOLANGCI_LINT) run $(PACKAGES)
 	$(if $(WITH_CLIENTS),@$(MAKE) --no-print-directory lint-clients)
+	$(if $(WITH_PEERS),@$(MAKE) --no-print-directory lint-peers)
 
 lint-clients:
 	scripts/clients jdbc python node
@@ -36,6 +50,14 @@ lint-clients:
 	"$(CLIENTS)/python/bin/ruff" format --no-cache --check test/clients/python
 	"$(CLIENTS)/jdbc/javac" -Xlint:all -Werror -encoding UTF-8 -d "$(CLIENTS)/jdbc/linted" test/clients/jdbc/*.java
 	cd test/clients/node && NODE_PATH="$(CLIENTS)/node/node_modules" "$(CLIENTS)/node/node" "$(CLIENTS)/node/node_modules/.bin/eslint" .
+
+lint-peers:
+	scripts/peers python
+	scripts/clients node
+	"$(PEERS)/python/bin/ruff" check --no-cache test/bench/python
+	"$(PEERS)/python/bin/ruff" format --no-cache --check test/bench/python
+	cd test/bench/python && "$(PEERS)/python/bin/mypy" --cache-dir "$(PEERS)/python/mypy-cache" .
+	cd test/bench/node && NODE_PATH="$(CLIENTS)/node/node_modules" "$(CLIENTS)/node/node" "$(CLIENTS)/node/node_modules/.bin/eslint" .
 
 $(GOLANGCI_LINT):
 	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT_VERSION)
