@@ -90,9 +90,9 @@ func (w *watcher) announce(v *catalog.Validation, log *slog.Logger) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	say := func(about topic, complaint string, level slog.Level, bad, good string, attributes ...any) {
-		switch {
-		case complaint == w.said[about]:
-		case complaint == "":
+		switch complaint {
+		case w.said[about]:
+		case "":
 			delete(w.said, about)
 			log.Info(good, attributes...)
 		default:
