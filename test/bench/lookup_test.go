@@ -54,7 +54,7 @@ func pgbench(b *testing.B, url, lookup, protocol string, clients, keys int) func
 		each := sized(6000) / min(clients, 6)
 		command := exec.CommandContext(b.Context(), path, "--no-vacuum", "--file=-", "--protocol="+protocol,
 			fmt.Sprint("--client=", clients), fmt.Sprint("--transactions=", each), url)
-		command.Stdin = strings.NewReader(fmt.Sprintf("\\set id random(1, %d)\n%s", keys, lookup))
+		command.Stdin = strings.NewReader(fmt.Sprintf("\\set id random(1, %d)\n%s\n", keys, lookup))
 		output, err := command.CombinedOutput()
 		match := throughput.FindSubmatch(output)
 		if err != nil || match == nil {
