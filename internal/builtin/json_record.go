@@ -12,13 +12,17 @@ import (
 
 var jsonRecordFunctions = library{
 	"json_to_record(json) jsonb_to_record(jsonb)": onJSON(func(s *site, j value.JSON, _ args) (any, error) { return recordOf(s, j) }),
-	"json_to_recordset(json) jsonb_to_recordset(jsonb)": onJSON(func(s *site, j value.JSON, _ args) (any, error) {
-		rows, err := make(value.Array, len(j.Items)), requireKind(j, "array", "make records of")
-		for i := 0; i < len(rows) && err == nil; i++ {
-			rows[i], err = recordOf(s, j.Items[i])
-		}
-		return rows, err
-	}),
+	"json_to_recordset(json) jsonb_to_recordset(jsonb)": func(s *site, a args) (any, error) {
+		return onJSON(recordsOf)(s, args{optional(a, 0, "[]")})
+	},
+}
+
+func recordsOf(s *site, array value.JSON, _ args) (any, error) {
+	rows, err := make(value.Array, len(array.Items)), requireKind(array, "array", "make records of")
+	for i := 0; i < len(rows) && err == nil; i++ {
+		rows[i], err = recordOf(s, array.Items[i])
+	}
+	return rows, err
 }
 
 // recordOf fills the result's fields from the members with their names. Of repeated members, the last counts.

@@ -81,7 +81,8 @@ func (d *duckdb) unless(c *plan.Call, translate func(args []plan.Expr) (exceptio
 // arithmetic is empty for a call that it does not translate, as are the functions below.
 func (d *duckdb) arithmetic(c *plan.Call) string {
 	t := c.Type.Type
-	if c.Operator == nil || !strings.Contains("+-*/%", c.Operator.Name) || slices.ContainsFunc(c.Args, func(e plan.Expr) bool { return e.Spec().Category != types.NumericCategory }) {
+	if c.Operator == nil || !slices.Contains([]string{"+", "-", "*", "/", "%"}, c.Operator.Name) ||
+		slices.ContainsFunc(c.Args, func(e plan.Expr) bool { return e.Spec().Category != types.NumericCategory }) {
 		return ""
 	}
 	symbol := c.Operator.Name
@@ -89,7 +90,7 @@ func (d *duckdb) arithmetic(c *plan.Call) string {
 	case len(c.Args) == 1:
 		return "(" + symbol + " " + d.expr(c.Args[0]) + ")"
 	case t.IsInteger() && symbol == "%":
-		if divisor, known := d.integer(c.Args, 1, 0); known && divisor != -1 {
+		if divisor, known := d.integer(c.Args, 1); known && divisor != -1 {
 			return infix(d.expr(c.Args[0]), symbol, d.expr(c.Args[1]))
 		}
 		return d.unless(c, func(a []plan.Expr) (exception, usual string) { // DuckDB can overflow
@@ -125,7 +126,7 @@ func (d *duckdb) rounding(c *plan.Call) string {
 		d.sizes.Of(c.Args[0]).Inexact || d.sizes.Of(c).Inexact {
 		return ""
 	}
-	if places, ok := d.integer(c.Args, 1, 0); !ok || places < 0 {
+	if places, ok := d.integer(c.Args, 1); !ok || places < 0 {
 		return ""
 	}
 	wide := d.sizes.Of(c.Args[0]) // rounding up may add a digit
@@ -133,10 +134,10 @@ func (d *duckdb) rounding(c *plan.Call) string {
 	return d.represented(call(c.Func.Name, append([]string{cast(d.expr(c.Args[0]), duckdbType(types.Numeric, wide))}, d.exprs(c.Args[1:])...)...), c)
 }
 
-// integer is the value of an argument that is a constant, or absent.
-func (d *duckdb) integer(args []plan.Expr, i int, absent int64) (int64, bool) {
+// integer is the value of an argument that is a constant. An absent one is 0.
+func (d *duckdb) integer(args []plan.Expr, i int) (int64, bool) {
 	if i >= len(args) {
-		return absent, true
+		return 0, true
 	}
 	v, _ := d.folder.Value(args[i])
 	n, ok := v.(int64)
@@ -159,8 +160,8 @@ func (d *duckdb) text(c *plan.Call) string {
 			return infix(call("strlen", text), "<>", call("length", text)), call("upper", text)
 		})
 	case "substr(text,int4)", "substring(text,int4)", "substr(text,int4,int4)", "substring(text,int4,int4)":
-		from, fromKnown := d.integer(c.Args, 1, 0)
-		if count, countKnown := d.integer(c.Args, 2, 0); fromKnown && countKnown && from >= 1 && count >= 0 {
+		from, fromKnown := d.integer(c.Args, 1)
+		if count, countKnown := d.integer(c.Args, 2); fromKnown && countKnown && from >= 1 && count >= 0 {
 			return call("substring", d.exprs(c.Args)...)
 		}
 	}

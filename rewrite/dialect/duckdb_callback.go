@@ -77,7 +77,7 @@ func (d *duckdb) missing(e plan.Expr) string {
 
 // fieldCallback computes one field of a function that gives rows.
 func (d *duckdb) fieldCallback(c *plan.Call, run *builtin.Call, index int) string {
-	pick := func(row any) (any, error) { return row.(value.Record)[index], nil }
+	pick := func(row any) any { return row.(value.Record)[index] }
 	field := *run
 	field.Result = c.Type.Fields[index].Type
 	field.Run = func(args []any) (any, error) {
@@ -86,12 +86,12 @@ func (d *duckdb) fieldCallback(c *plan.Call, run *builtin.Call, index int) strin
 			return nil, err
 		}
 		if rows, ok := result.(value.Array); ok {
-			return rows.Map(pick)
+			return value.Array(mapped(rows, pick)), nil
 		}
-		return pick(result)
+		return pick(result), nil
 	}
 	shape := plan.Expr(&plan.FieldOf{Typed: plan.Typed{Type: field.Result}, Row: c, Index: index})
-	sql := d.invoke(c.Func.Name+"."+fieldName(index), &field, c.Args)
+	sql := d.invoke(c.Func.Name+"."+fieldName(index)+" of "+describeTypes([]types.Spec{c.Type}), &field, c.Args)
 	if run.ReturnsSet && digits.IsNumeric(field.Result.Type) {
 		return cast(sql, d.typeOf(shape)+"[]")
 	}
@@ -114,6 +114,7 @@ func (d *duckdb) invoke(name string, run *builtin.Call, args []plan.Expr) string
 }
 
 // invokeSQL calls the driver's function for run's kind of result, with a key that finds run.
+// Calls with the same name and types must do the same.
 func (d *duckdb) invokeSQL(name string, run *builtin.Call, args []string) string {
 	result, lists := run.Result.Type, ""
 	if run.ReturnsSet {
@@ -131,7 +132,8 @@ func (d *duckdb) invokeSQL(name string, run *builtin.Call, args []string) string
 	}
 	identity := name + describeTypes(append(slices.Clone(run.Args), run.Result))
 	if d.keys[identity] == "" {
-		d.keys[identity] = name + "#" + strconv.Itoa(len(d.keys))
+		word, _, _ := strings.Cut(name, " ") // the rest may hold a client's names
+		d.keys[identity] = word + "#" + strconv.Itoa(len(d.keys))
 		d.calls[d.keys[identity]] = run
 	}
 	return call("portico_"+kind+lists, append([]string{quoteText(d.keys[identity])}, args...)...)

@@ -33,6 +33,8 @@ SELECT id, tag FROM docs LEFT JOIN json_array_elements_text(j -> 'tags') tag ON 
 -- case: records
 SELECT r.* FROM docs, jsonb_to_record(b) AS r (name text, n numeric(5,1), tags text[], "in" jsonb, ok boolean) WHERE id IN (1, 7);
 SELECT r.* FROM docs, json_to_recordset(json_build_array(j, j)) AS r (name varchar(5), n numeric, "in" json) WHERE id IN (1, 7);
+SELECT x.*, y.* FROM docs, jsonb_to_record(b) AS x (name text), jsonb_to_record(b) AS y (n text) WHERE id IN (1, 3, 7);
+SELECT id, r.* FROM docs LEFT JOIN json_to_recordset(j) AS r (k int[]) ON true WHERE id = 3;
 
 -- case: paths
 SELECT jsonb_path_query_array(b, '$.tags[*]'), b @? '$.n ? (@ > 2)' FROM docs;
