@@ -29,7 +29,7 @@ func describing() library {
 		"pg_get_function_identity_arguments": signature("identity", "arguments"),
 		"pg_get_function_result":             signature("result"),
 		"pg_get_serial_sequence":             serialSequence,
-		"pg_get_viewdef":                     func(c call) (any, error) { _, err := c.object(0, c.relationNamed); return nil, err },
+		"pg_get_viewdef":                     func(c call) (any, error) { _, err := c.object(c.relationNamed); return nil, err },
 		"_pg_index_position":                 sure(indexPosition),
 		"_pg_truetypid":                      trueType("atttypid", "typbasetype"),
 		"_pg_truetypmod":                     trueType("atttypmod", "typtypmod"),
@@ -37,7 +37,7 @@ func describing() library {
 		// Portico has no such objects, and no catalog row holds an expression.
 		`pg_get_expr pg_get_ruledef pg_get_triggerdef pg_get_partkeydef pg_get_partition_constraintdef pg_get_function_sqlbody
 			pg_get_statisticsobjdef pg_get_statisticsobjdef_columns pg_get_statisticsobjdef_expressions pg_get_replica_identity_index
-			pg_partition_root pg_partition_ancestors pg_partition_tree shobj_description
+			pg_partition_root pg_partition_ancestors pg_partition_tree pg_available_extensions pg_available_extension_versions shobj_description
 			pg_stat_get_last_analyze_time pg_stat_get_last_autoanalyze_time pg_stat_get_last_vacuum_time pg_stat_get_last_autovacuum_time`: always(nil),
 		"pg_stat_get_numscans pg_stat_get_live_tuples pg_stat_get_dead_tuples": always(0),
 		"pg_tablespace_location": always(""),
@@ -64,12 +64,12 @@ func describing() library {
 	}
 }
 
-// object reads an argument that is an OID in some overloads and a name in others.
-func (c call) object(i int, named func(string) (uint32, error)) (uint32, error) {
-	if name, ok := c.args[i].(string); ok {
+// object reads the first argument, which is an OID in some overloads and a name in others.
+func (c call) object(named func(string) (uint32, error)) (uint32, error) {
+	if name, ok := c.args[0].(string); ok {
 		return named(name)
 	}
-	return c.oid(i), nil
+	return c.oid(0), nil
 }
 
 func formatType(c call) any {
@@ -145,19 +145,17 @@ func signature(columns ...string) function {
 func serialSequence(c call) (any, error) {
 	oid, err := c.relationNamed(c.text(0))
 	if err == nil {
-		_, err = c.class(oid).columnNamed(c.text(1))
+		err = c.class(oid).requireColumn(c.text(1))
 	}
 	return nil, err
 }
 
-func (t *table) columnNamed(name string) (number int, err error) {
-	if numbers := numbersOf([]string{name}, t.columns); numbers != nil {
-		return numbers[0], nil
+func (t *table) requireColumn(name string) error {
+	names := []string{name}
+	if numbersOf(names, t.columns) != nil || t.Kind == Table && numbersOf(names, systemColumns) != nil {
+		return nil
 	}
-	if numbers := numbersOf([]string{name}, systemColumns); numbers != nil && t.Kind == Table {
-		return -numbers[0], nil
-	}
-	return 0, sqlerr.New(pgerrcode.UndefinedColumn, `column "%s" of relation "%s" does not exist`, name, t.Name)
+	return sqlerr.New(pgerrcode.UndefinedColumn, `column "%s" of relation "%s" does not exist`, name, t.Name)
 }
 
 // trueType takes whole rows of pg_attribute and pg_type, and looks through a domain.
@@ -178,7 +176,7 @@ func trueType(ofColumn, ofDomain string) function {
 
 func emptySize(kind objectKind) function {
 	return func(c call) (any, error) {
-		oid, err := c.object(0, func(name string) (uint32, error) { return kind.named(c.Session, name) })
+		oid, err := c.object(func(name string) (uint32, error) { return kind.named(c.Session, name) })
 		return when(kind.exists(c.Session, oid), 0), err
 	}
 }

@@ -1,6 +1,7 @@
 package pgcatalog
 
 import (
+	"regexp"
 	"slices"
 
 	"portico/catalog"
@@ -29,6 +30,7 @@ func (s *Session) Lower(root *plan.Select) {
 	for _, place := range scans {
 		*place = s.read((*place).(*plan.Scan))
 	}
+	plan.Visitor{Expr: matchExactly}.Walk(root)
 	orderEffects(root)
 }
 
@@ -93,6 +95,24 @@ func liveColumns(dataset *catalog.Dataset, source *source, given *plan.Scan) pla
 		calls.Calls = append(calls.Calls, plan.TableCall{Expr: &plan.Call{Typed: given.Cols[i].Typed, Func: liveColumn, Args: args}, Cols: given.Cols[i : i+1]})
 	}
 	return calls
+}
+
+var exactPattern = regexp.MustCompile(`^\^\((\w+)\)\$$`)
+
+// matchExactly makes an equality of a match with a pattern that only one name has. It is cheaper, and needs no fence.
+func matchExactly(place *plan.Expr) bool {
+	call, _ := (*place).(*plan.Call)
+	if call == nil || call.Func.Name != "nameregexeq" {
+		return true
+	}
+	if pattern, ok := call.Args[1].(*plan.Const); ok && pattern.Value != nil {
+		if match := exactPattern.FindStringSubmatch(pattern.Value.(string)); match != nil {
+			equals := types.Operators("=")
+			call.Operator = equals[slices.IndexFunc(equals, func(op *types.Operator) bool { return slices.Equal(op.Args, call.Func.Args) })]
+			call.Func, call.Args[1] = call.Operator.Function, plan.NewConst(types.Text, match[1])
+		}
+	}
+	return true
 }
 
 // orderEffects keeps the calls that change something from being computed ahead of their turn, or for rows that

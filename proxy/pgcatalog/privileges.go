@@ -84,7 +84,7 @@ func privileges() library {
 		"acldefault":                         defaultACL,
 		"aclexplode":                         sure(explodeACL),
 		// A user's Data Keys are not shown as policies.
-		"row_security_active": func(c call) (any, error) { _, err := c.object(0, c.relationNamed); return false, err },
+		"row_security_active": func(c call) (any, error) { _, err := c.object(c.relationNamed); return false, err },
 	}
 }
 
@@ -94,7 +94,7 @@ func (c call) subject(n int) (role uint32, rest call, err error) {
 	case len(c.args) == n:
 		return c.View.User.OID, c, nil
 	case c.args[0] != "public":
-		role, err = c.object(0, c.roleNamed)
+		role, err = c.object(c.roleNamed)
 	}
 	c.args = c.args[1:]
 	return role, c, err
@@ -107,7 +107,7 @@ func (k objectKind) inquiry(n int) function {
 		if err != nil {
 			return nil, err
 		}
-		oid, err := c.object(0, func(name string) (uint32, error) { return k.named(c.Session, name) })
+		oid, err := c.object(func(name string) (uint32, error) { return k.named(c.Session, name) })
 		if err != nil {
 			return nil, err
 		}
@@ -125,8 +125,7 @@ func (k objectKind) inquiry(n int) function {
 
 func (c call) hasColumn(t *table) (bool, error) {
 	if name, ok := c.args[1].(string); ok {
-		_, err := t.columnNamed(name)
-		return true, err
+		return true, t.requireColumn(name)
 	}
 	return c.int(1) != 0 && c.int(1) >= -len(systemColumns) && c.int(1) <= len(t.columns), nil
 }
@@ -149,7 +148,7 @@ func holdsAny(list, all, held string, options ...string) (holds bool, err error)
 
 func hasRole(c call) (any, error) {
 	member, c, err := c.subject(2)
-	role, roleErr := c.object(0, c.roleNamed)
+	role, roleErr := c.object(c.roleNamed)
 	if err = cmp.Or(err, roleErr); err != nil {
 		return nil, err
 	}

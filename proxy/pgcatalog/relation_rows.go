@@ -1,6 +1,7 @@
 package pgcatalog
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -118,8 +119,9 @@ func (t *table) collation(column *catalog.Column) uint32 {
 	return typeFacts()[column.Type.OID].OID("typcollation")
 }
 
+// attributeRows are in the order of their relations' OIDs, so that a look-up can skip most of them.
 func attributeRows(x *index, emit emit) {
-	for t := range x.tables {
+	for _, t := range slices.SortedStableFunc(x.tables, func(a, b *table) int { return cmp.Compare(a.oid, b.oid) }) {
 		add := func(relation uint32, number int, c *catalog.Column, typeOID uint32, mod int32, required bool) {
 			physical := typeFacts()[c.Type.OID]
 			emit(t.class, relation, c.Name, typeOID, either(number > 0, -1, 0), c.Type.Len, number,

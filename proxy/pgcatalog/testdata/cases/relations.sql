@@ -119,6 +119,7 @@ SELECT attname, (SELECT collname FROM pg_collation c, pg_type t WHERE c.oid = at
 SELECT amname, (SELECT 'found' FROM pg_type t WHERE t.oid = a.oid), (SELECT e.typname FROM pg_type t, pg_type e WHERE t.oid = a.oid AND e.oid = t.typarray) FROM pg_am a
 SELECT n, coalesce((SELECT typname FROM pg_type WHERE n = oid), 'none'), count(*) OVER () FROM unnest('{23,25,5,NULL}'::oid[]) n
 SELECT (SELECT amname FROM pg_am WHERE oid = opcmethod), count(*) FROM pg_opclass GROUP BY opcmethod
+SELECT amname, amname ~ '^(gin)$', amname ~ '^(g.n)$', amname !~ '^(gin)$', amname ~ '^(gi)', amname ~ NULL FROM pg_am
 
 -- a subquery that is no look-up fails
 SELECT (SELECT opcname FROM pg_opclass c, pg_am m WHERE m.oid = a.oid) FROM pg_am a
