@@ -241,7 +241,7 @@ func (b *binder) narrowing(s *scope, e plan.Expr) (measure, condition plan.Expr)
 		}
 	}
 	form, _ := e.(*plan.Form)
-	if form == nil || !(form.Kind == plan.Case && len(form.Args) == 3 || form.Kind == plan.SimpleCase && len(form.Args) == 4) {
+	if hasOneWhen := form != nil && (form.Kind == plan.Case && len(form.Args) == 3 || form.Kind == plan.SimpleCase && len(form.Args) == 4); !hasOneWhen {
 		return e, nil
 	}
 	otherwise := last(form.Args)
