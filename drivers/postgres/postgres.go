@@ -7,12 +7,14 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"net"
 	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgconn"
 
 	"portico/drivers"
+	"portico/internal/socket"
 )
 
 // Options say where the server is. A zero PoolSize or PoolWait is the default of package drivers.
@@ -51,12 +53,23 @@ func Open(options Options) (drivers.Warehouse, error) {
 	config.ConnectTimeout = cmp.Or(config.ConnectTimeout, defaultConnectTimeout)
 	maps.DeleteFunc(config.RuntimeParams, func(name, _ string) bool { return pinned[strings.ToLower(name)] != "" })
 	maps.Copy(config.RuntimeParams, pinned)
+	config.DialFunc = batching(config.DialFunc)
 	dial := func(ctx context.Context) (*conn, error) { return connect(ctx, config) }
 	pool, err := drivers.NewPool(options.PoolSize, options.PoolWait, dial, (*conn).close)
 	if err != nil {
 		return nil, err
 	}
 	return &warehouse{pool}, nil
+}
+
+func batching(dial pgconn.DialFunc) pgconn.DialFunc {
+	return func(ctx context.Context, network, address string) (net.Conn, error) {
+		conn, err := dial(ctx, network, address)
+		if err != nil {
+			return nil, err
+		}
+		return socket.Batching(conn), nil
+	}
 }
 
 func (w *warehouse) Query(ctx context.Context, request *drivers.Request) (drivers.Rows, error) {

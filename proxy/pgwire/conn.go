@@ -11,6 +11,7 @@ import (
 	"github.com/jackc/pgerrcode"
 	"github.com/jackc/pgx/v5/pgproto3"
 
+	"portico/internal/socket"
 	"portico/internal/sqlerr"
 	"portico/proxy/session"
 	"portico/proxy/settings"
@@ -42,9 +43,10 @@ type conn struct {
 	reported  *settings.Values
 }
 
-func newConn(server *Server, socket net.Conn) *conn {
-	_ = socket.SetDeadline(time.Now().Add(server.options.LoginTimeout))
-	return &conn{stream: stream{socket: socket, link: socket}, server: server}
+func newConn(server *Server, accepted net.Conn) *conn {
+	direct := socket.Direct(accepted)
+	_ = direct.SetDeadline(time.Now().Add(server.options.LoginTimeout))
+	return &conn{stream: stream{socket: direct, link: direct}, server: server}
 }
 
 func (c *conn) serve() {

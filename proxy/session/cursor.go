@@ -59,10 +59,11 @@ func (c *cursor) forward() (row []byte, err error) {
 	} else if row, err = c.pull(); err == nil && c.scroll != noScroll {
 		err = c.keep(row)
 	}
-	if c.beyond = errors.Is(err, io.EOF); err != nil {
+	if err != nil {
+		c.beyond = errors.Is(err, io.EOF)
 		return nil, err
 	}
-	c.passed++
+	c.passed, c.beyond = c.passed+1, false
 	return row, nil
 }
 

@@ -175,11 +175,10 @@ func (s *Session) command(p *portal) (Tag, error) {
 func (p *portal) each(limit int64, take func(row []byte) error) (count int64, err error) {
 	for ; limit <= 0 || count < limit; count++ {
 		row, err := p.forward()
-		if errors.Is(err, io.EOF) {
-			break
-		}
 		if err == nil {
 			err = take(row)
+		} else if errors.Is(err, io.EOF) {
+			break
 		}
 		if err != nil {
 			p.fail()
