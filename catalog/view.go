@@ -1,12 +1,17 @@
 package catalog
 
-import "slices"
+import (
+	"slices"
+	"sync"
+)
 
 // View is what one user sees of a workspace. Like the workspace, it never changes.
 type View struct {
 	Workspace *Workspace
 	User      *User
 	roles     []*role
+	// Memo keeps what the compiler derives from the view alone, for as long as the view lives.
+	Memo sync.Map
 }
 
 // role is the grants of one role. Users share it.

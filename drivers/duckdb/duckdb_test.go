@@ -151,7 +151,7 @@ func TestErrorsHavePostgreSQLsCodes(t *testing.T) {
 			_ = drivertest.WantError(t, w, drivertest.Request(fields[2], types.Named(fields[1])), fields[0])
 		}
 	}
-	_ = drivertest.WantError(t, w, drivertest.Request("SELECT 1"+strings.Repeat(" + 1", 2000), types.Int4), pgerrcode.StatementTooComplex)
+	_ = drivertest.WantError(t, w, drivertest.Request("SELECT 1"+strings.Repeat(" + 1", 3000), types.Int4), pgerrcode.StatementTooComplex)
 	if err := drivertest.WantError(t, w, drivertest.Request("SELECT error('2201B: a: b')", types.Text), "2201B"); fmt.Sprintf("%T %[1]v", err) != "*sqlerr.Error a: b" {
 		t.Errorf("got %#v", err)
 	}

@@ -186,7 +186,7 @@ func (r *run) request() (*drivers.Request, error) {
 	statement := r.plan.postgres
 	if statement == nil {
 		var err error
-		if statement, err = dialect.DuckDB(r.plan.Plan, &r.folder, r.folder.System); err != nil {
+		if statement, err = dialect.DuckDB(r.plan.Plan, &r.folder); err != nil {
 			return nil, err
 		}
 	}

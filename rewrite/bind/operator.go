@@ -58,7 +58,7 @@ func (b *binder) findOperator(symbol string, at int32, args ...plan.Expr) *types
 	}
 	var overloads []overload
 	for _, op := range types.Operators(symbol) {
-		if len(op.Args) == len(args) {
+		if len(op.Args) == len(args) && accepts(op.Args, given) {
 			overloads = append(overloads, overload{operator: op, args: op.Args})
 		}
 	}

@@ -48,7 +48,7 @@ func printer(t *testing.T) func(sql string) []string {
 		must(t, err)
 		postgres, err := dialect.Postgres(query.Plan)
 		must(t, err)
-		duckdb, err := dialect.DuckDB(query.Plan, &fold.Folder{Env: value.Standard}, nil)
+		duckdb, err := dialect.DuckDB(query.Plan, &fold.Folder{Env: value.Standard})
 		must(t, err)
 		return []string{postgres.SQL, duckdb.SQL}
 	}

@@ -18,10 +18,10 @@ import (
 // DuckDB prints a plan for one run on DuckDB, with the values of its parameters in the text.
 //
 // DuckDB's own functions are used only where they give PostgreSQL's answer. Everything else calls back into
-// package builtin, or into system for the functions that describe the workspace. system may be nil.
-func DuckDB(secured *secure.Plan, folder *fold.Folder, system func(*plan.Call) *builtin.Call) (*Statement, error) {
+// the folder's Go functions.
+func DuckDB(secured *secure.Plan, folder *fold.Folder) (*Statement, error) {
 	d := &duckdb{
-		folder: folder, system: system, calls: map[string]*builtin.Call{}, keys: map[string]string{},
+		folder: folder, calls: map[string]*builtin.Call{}, keys: map[string]string{},
 		sizes: digits.Sizer{Root: secured.Root(), Constant: folder.Value},
 	}
 	d.printer = newPrinter("DuckDB", d)
@@ -37,7 +37,6 @@ func DuckDB(secured *secure.Plan, folder *fold.Folder, system func(*plan.Call) *
 type duckdb struct {
 	printer
 	folder *fold.Folder
-	system func(*plan.Call) *builtin.Call
 	sizes  digits.Sizer
 	calls  map[string]*builtin.Call
 	// keys give equal calls one key, so that DuckDB sees equal expressions as equal.

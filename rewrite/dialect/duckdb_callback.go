@@ -13,19 +13,8 @@ import (
 	"portico/internal/types"
 	"portico/internal/value"
 	"portico/rewrite/digits"
-	"portico/rewrite/fold"
 	"portico/rewrite/plan"
 )
-
-// inGo is the Go version of a call or a cast, or nil.
-func (d *duckdb) inGo(e plan.Expr) *builtin.Call {
-	if c, ok := e.(*plan.Call); ok && d.system != nil {
-		if own := d.system(c); own != nil {
-			return own
-		}
-	}
-	return fold.Builtin(e, d.folder.Env)
-}
 
 func describe(e plan.Expr) (name string, args []plan.Expr) {
 	if c, ok := e.(*plan.Call); ok {
@@ -39,7 +28,7 @@ func describe(e plan.Expr) (name string, args []plan.Expr) {
 
 // callback computes a call or a cast in Go.
 func (d *duckdb) callback(e plan.Expr) string {
-	run := d.inGo(e)
+	run := d.folder.InGo(e)
 	if run == nil {
 		return d.missing(e)
 	}
@@ -153,7 +142,7 @@ func describeTypes(specs []types.Spec) string {
 
 // parsedNumeric is a cast to a numeric with no declared scale. It refuses a value that a DOUBLE would change.
 func (d *duckdb) parsedNumeric(c *plan.Cast) string {
-	parse := d.inGo(c)
+	parse := d.folder.InGo(c)
 	if parse == nil {
 		return d.missing(c)
 	}

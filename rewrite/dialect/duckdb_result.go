@@ -33,7 +33,7 @@ func (d *duckdb) gainsAsText(e plan.Expr) bool {
 		})
 	case *plan.Call:
 		if e.Func.Name == "extract" { // it may be infinite
-			return d.timeField(e) == "" && d.inGo(e) != nil
+			return d.timeField(e) == "" && d.folder.InGo(e) != nil
 		}
 		return d.outgrowsDecimal(e) && d.computesExactly(e)
 	case *plan.Cast:
@@ -50,7 +50,7 @@ func (d *duckdb) outgrowsDecimal(e plan.Expr) bool {
 // computesExactly reports whether Go has a version of a call or a cast, and would get all of its arguments' digits.
 func (d *duckdb) computesExactly(e plan.Expr) bool {
 	_, args := describe(e)
-	return !plan.ReturnsSet(e) && d.inGo(e) != nil && !slices.ContainsFunc(args, func(arg plan.Expr) bool {
+	return !plan.ReturnsSet(e) && d.folder.InGo(e) != nil && !slices.ContainsFunc(args, func(arg plan.Expr) bool {
 		if d.isConstant(arg) || arg.Spec().Type != types.Numeric || !d.sizes.Of(arg).Inexact {
 			return false
 		}
@@ -75,5 +75,5 @@ func (d *duckdb) spelled(e plan.Expr) string {
 		})
 	}
 	name, args := describe(e)
-	return d.invoke(name, d.inGo(e), args)
+	return d.invoke(name, d.folder.InGo(e), args)
 }

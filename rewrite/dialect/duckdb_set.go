@@ -71,7 +71,7 @@ func (d *duckdb) fieldOfSet(c *plan.Call, index int) string {
 		name, field := d.lambdaName(), &plan.FieldOf{Typed: plan.Typed{Type: c.Type.Fields[index].Type}, Row: c, Index: index}
 		return call("list_transform", d.expr(c.Args[0]), d.lambda(name, func() string { return d.fieldOf(name, field) }))
 	}
-	if run := d.inGo(c); run != nil {
+	if run := d.folder.InGo(c); run != nil {
 		return d.fieldCallback(c, run, index)
 	}
 	return d.missing(c)

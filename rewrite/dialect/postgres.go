@@ -18,6 +18,7 @@ import (
 func Postgres(secured *secure.Plan) (*Statement, error) {
 	p := &postgres{numbers: map[plan.Param]int{}}
 	p.printer = newPrinter("PostgreSQL", p)
+	p.skipsRenames = true
 	sql, err := p.print(secured.Root())
 	return &Statement{SQL: sql, Params: p.params}, err
 }

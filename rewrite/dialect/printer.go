@@ -18,6 +18,9 @@ type printer struct {
 	style     style
 	warehouse string
 	err       error
+	// skipsRenames leaves out the queries that only rename columns. DuckDB needs them: they keep it from
+	// trying a condition that can fail ahead of the others, or on the far side of a join.
+	skipsRenames bool
 
 	root    *plan.Select
 	aliases int
@@ -36,7 +39,7 @@ type reference struct {
 }
 
 func newPrinter(warehouse string, style style) printer {
-	return printer{style: style, warehouse: warehouse, names: map[*plan.Column]reference{}, ctes: map[*plan.CTE]string{}}
+	return printer{style: style, warehouse: warehouse, names: make(map[*plan.Column]reference, 64), ctes: map[*plan.CTE]string{}}
 }
 
 func (p *printer) print(root *plan.Select) (string, error) {

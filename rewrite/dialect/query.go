@@ -154,6 +154,13 @@ func (p *printer) relation(r plan.Relation) string {
 	if join, ok := r.(*plan.Join); ok {
 		return p.join(join)
 	}
+	if query, ok := r.(*plan.Select); ok && p.skipsRenames && query.OnlyRenames() {
+		sql := p.relation(query.From)
+		for _, output := range query.Outputs {
+			p.names[output.Column] = p.names[output.Expr.(*plan.Column)]
+		}
+		return sql
+	}
 	alias := p.alias("t")
 	if table, ok := r.(*plan.Table); ok {
 		for _, c := range table.Cols {

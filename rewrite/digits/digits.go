@@ -57,12 +57,13 @@ func IsNumeric(t *types.Type) bool { return t == types.Numeric || t.Elem == type
 // Sizer finds the sizes in one plan.
 type Sizer struct {
 	Root plan.Relation
+	// Definitions are Root's. They are found when they are first needed, if they are nil.
+	Definitions *plan.Definitions
 	// Constant gives the value of an expression, if it is known already, and otherwise nil.
 	Constant func(plan.Expr) (any, bool)
 
-	definitions *plan.Definitions
-	known       map[plan.Expr]Size
-	assumed     map[*plan.Column]Size
+	known   map[plan.Expr]Size
+	assumed map[*plan.Column]Size
 }
 
 // Assume gives a size to a column that the plan does not define.
@@ -178,10 +179,10 @@ func Results(form *plan.Form) []plan.Expr {
 }
 
 func (z *Sizer) column(column *plan.Column) Size {
-	if z.definitions == nil {
-		z.definitions = plan.Define(z.Root)
+	if z.Definitions == nil {
+		z.Definitions = plan.Define(z.Root)
 	}
-	if stored, ok := z.definitions.Physical[column]; ok {
+	if stored, ok := z.Definitions.Physical[column]; ok {
 		switch physical := stored.Physical; {
 		case column.Type.Mod >= 0:
 			return OfType(column.Type)
@@ -192,8 +193,8 @@ func (z *Sizer) column(column *plan.Column) Size {
 		}
 		return anySize
 	}
-	sources := z.definitions.Exprs[column]
-	if !z.definitions.Recursive[column] {
+	sources := z.Definitions.Exprs[column]
+	if !z.Definitions.Recursive[column] {
 		return z.OfAll(sources...)
 	}
 	// The rows may grow at each step. They stay exact if one step adds nothing to their scale.

@@ -85,19 +85,14 @@ func (f *Folder) InGo(e plan.Expr) *builtin.Call {
 			return own
 		}
 	}
-	return Builtin(e, f.Env)
-}
-
-// Builtin is the Go version of a call or a cast, or nil.
-func Builtin(e plan.Expr, env *value.Env) *builtin.Call {
 	switch e := e.(type) {
 	case *plan.Cast:
-		return builtin.Cast(e.Arg.Spec(), e.Type, env)
+		return builtin.Cast(e.Arg.Spec(), e.Type, f.Env)
 	case *plan.Call:
 		if e.Variadic {
-			return builtin.BindVariadic(e.Func, Specs(e.Args), e.Type, env)
+			return builtin.BindVariadic(e.Func, Specs(e.Args), e.Type, f.Env)
 		}
-		return builtin.Bind(e.Func, Specs(e.Args), e.Type, env)
+		return builtin.Bind(e.Func, Specs(e.Args), e.Type, f.Env)
 	}
 	return nil
 }

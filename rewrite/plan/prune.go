@@ -146,8 +146,23 @@ func (s *Select) canDropOutputs() bool {
 }
 
 func (s *Select) onlyPassesOn() bool {
-	return s.From != nil && len(s.With) == 0 && s.Where == nil && s.OrderBy == nil && !s.Fence && s.IsRowwise() &&
-		!slices.ContainsFunc(s.Outputs, func(o Output) bool { return o.Expr != Expr(o.Column) })
+	return !slices.ContainsFunc(s.Outputs, func(o Output) bool { return o.Expr != Expr(o.Column) }) && s.keepsRows()
+}
+
+func (s *Select) keepsRows() bool {
+	return s.From != nil && len(s.With) == 0 && s.Where == nil && s.OrderBy == nil && !s.Fence && s.IsRowwise()
+}
+
+// OnlyRenames reports whether s is just some of the columns of one relation that is not a join.
+func (s *Select) OnlyRenames() bool {
+	if _, isJoin := s.From.(*Join); isJoin || !s.keepsRows() {
+		return false
+	}
+	own := s.From.Columns()
+	return !slices.ContainsFunc(s.Outputs, func(o Output) bool {
+		column, _ := o.Expr.(*Column)
+		return !slices.Contains(own, column)
+	})
 }
 
 // IsVolatile reports whether e itself may differ each time that it is evaluated.

@@ -177,8 +177,13 @@ func (s *Select) Columns() []*Column { return columnsOf(s.Outputs) }
 func (a *Aggregate) Columns() []*Column { return append(columnsOf(a.Keys), columnsOf(a.Values)...) }
 
 // Columns implements Relation.
-func (j *Join) Columns() []*Column {
-	return append(append([]*Column(nil), j.Left.Columns()...), j.Right.Columns()...)
+func (j *Join) Columns() []*Column { return appendColumns(nil, j) }
+
+func appendColumns(columns []*Column, r Relation) []*Column {
+	if join, ok := r.(*Join); ok {
+		return appendColumns(appendColumns(columns, join.Left), join.Right)
+	}
+	return append(columns, r.Columns()...)
 }
 
 // Columns implements Relation.

@@ -34,11 +34,11 @@ type risk struct {
 	assumed     map[plan.Expr]bool
 }
 
-func newRisk(root *plan.Select, isPostgres, cautious bool) *risk {
+func newRisk(root *plan.Select, definitions *plan.Definitions, isPostgres, cautious bool) *risk {
 	return &risk{
-		definitions: plan.Define(root), isPostgres: isPostgres, cautious: cautious, assumed: map[plan.Expr]bool{},
+		definitions: definitions, isPostgres: isPostgres, cautious: cautious, assumed: map[plan.Expr]bool{},
 		probe: fold.Folder{Env: value.Standard, Param: func(*plan.Param) any { return nil }},
-		sizes: digits.Sizer{Root: root, Constant: func(e plan.Expr) (any, bool) {
+		sizes: digits.Sizer{Root: root, Definitions: definitions, Constant: func(e plan.Expr) (any, bool) {
 			literal, ok := e.(*plan.Const)
 			if !ok {
 				return nil, false

@@ -12,12 +12,12 @@ import (
 // A warehouse may evaluate a condition, or any expression of a subquery, before a Data Key's filter. An error would
 // then tell of a hidden row, even if the expression does not read that row's table: its being evaluated at all can.
 // So one such expression fences every filter of the statement, and the conditions that cannot fail move inside.
-func (s *securer) fence() {
+func (s *securer) fence(definitions *plan.Definitions) {
 	if len(s.filters) == 0 {
 		return
 	}
 	root := s.plan.root
-	r := newRisk(root, s.isPostgres(), s.Cautious)
+	r := newRisk(root, definitions, s.isPostgres(), s.Cautious)
 	if risky := s.earlyFailures(r); len(risky) > 0 {
 		m := &mover{risk: r, sealed: map[*plan.Select]bool{}, scans: map[*plan.CTE]int{}}
 		for _, filter := range s.filters {

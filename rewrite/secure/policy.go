@@ -4,8 +4,6 @@ import (
 	"slices"
 
 	"github.com/jackc/pgerrcode"
-	"github.com/maypok86/otter/v2"
-	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"portico/catalog"
 	"portico/config"
@@ -17,19 +15,21 @@ import (
 	"portico/rewrite/plan"
 )
 
-// policies binds the keys and masks of one read of a dataset.
+// policies applies keys and masks to one read of a dataset.
 type policies struct {
-	bind.Policy
 	view   *catalog.View
 	system bind.System
+	// raw gains the dataset's columns as they are needed.
+	raw *plan.Scan
 }
 
-func forUser(raw *plan.Scan, view *catalog.View, system bind.System) *policies {
-	return &policies{view: view, system: system, Policy: bind.Policy{
-		Row:       raw,
-		Attribute: func(name string, as *types.Type, _ int32) (any, error) { return attribute(view.User, name, as) },
-		IsList:    func(name string) bool { return isList(view.User, name) },
-	}}
+func (p *policies) read(field *catalog.Column) *plan.Column {
+	i := slices.Index(p.raw.Fields, field)
+	if i < 0 {
+		i = len(p.raw.Fields)
+		p.raw.Fields, p.raw.Cols = append(p.raw.Fields, field), append(p.raw.Cols, plan.NewColumn(field.Name, field.Type))
+	}
+	return p.raw.Cols[i]
 }
 
 func (p *policies) key(key *catalog.Key) (plan.Expr, error) {
@@ -39,30 +39,69 @@ func (p *policies) key(key *catalog.Key) (plan.Expr, error) {
 // column is what the user reads for a column. Under two masks it is NULL, since each may show what the other hides.
 func (p *policies) column(column *catalog.Column) (plan.Expr, error) {
 	if column.Unmasks != nil {
-		return p.Row.Cols[slices.Index(p.Row.Fields, column.Unmasks)], nil
+		return p.read(column.Unmasks), nil
 	}
-	switch masks := p.view.Masks(p.Row.Dataset, column); len(masks) {
+	switch masks := p.view.Masks(p.raw.Dataset, column); len(masks) {
 	case 0:
-		return p.Row.Cols[slices.Index(p.Row.Fields, column)], nil
+		return p.read(column), nil
 	case 1:
 		return p.bind(masks[0].Mask, column.Type)
 	}
 	return &plan.Const{Typed: plan.Typed{Type: column.Type}}, nil
 }
 
-// parsed saves parsing a policy for each statement. The binder only reads the trees.
-var parsed = otter.Must(&otter.Options[string, *pg.Node]{MaximumSize: 10_000})
+// boundPolicy is a policy as one user has it. Each read of the dataset takes a copy.
+type boundPolicy struct {
+	expr plan.Expr
+	// row stands for the dataset's columns, and reads has the indexes of those that expr needs.
+	row   []*plan.Column
+	reads []int
+}
+
+type policyName struct {
+	schema, dataset, sql string
+	want                 types.Spec
+}
 
 func (p *policies) bind(sql config.SQL, want types.Spec) (plan.Expr, error) {
-	node, ok := parsed.GetIfPresent(sql.Text)
+	dataset := p.raw.Dataset
+	name := policyName{dataset.Schema, dataset.Name, sql.Text, want}
+	known, ok := p.view.Memo.Load(name)
 	if !ok {
-		var err error
-		if node, err = parse.Expression(sql.Text); err != nil {
+		bound, err := p.bindAnew(sql, want)
+		if err != nil {
 			return nil, err
 		}
-		parsed.Set(sql.Text, node)
+		known, _ = p.view.Memo.LoadOrStore(name, bound)
 	}
-	return p.Expression(node, want, p.view, p.system)
+	bound, cloner := known.(*boundPolicy), plan.NewCloner()
+	for _, i := range bound.reads {
+		cloner.Substitute(bound.row[i], p.read(dataset.Columns[i]))
+	}
+	return cloner.Expr(bound.expr), nil
+}
+
+func (p *policies) bindAnew(sql config.SQL, want types.Spec) (*boundPolicy, error) {
+	node, err := parse.Expression(sql.Text)
+	if err != nil {
+		return nil, err
+	}
+	scope := bind.Policy{
+		Row:       plan.NewScan(p.raw.Dataset, p.raw.Dataset.Columns, true),
+		Attribute: func(name string, as *types.Type, _ int32) (any, error) { return attribute(p.view.User, name, as) },
+		IsList:    func(name string) bool { return isList(p.view.User, name) },
+	}
+	bound := &boundPolicy{row: scope.Row.Cols}
+	if bound.expr, err = scope.Expression(node, want, p.view, p.system); err != nil {
+		return nil, err
+	}
+	plan.Prune(&plan.Select{Where: bound.expr})
+	plan.Reads(bound.expr, func(column *plan.Column) {
+		if i := slices.Index(bound.row, column); i >= 0 {
+			bound.reads = append(bound.reads, i)
+		}
+	})
+	return bound, nil
 }
 
 func isList(user *catalog.User, name string) bool {
@@ -121,7 +160,7 @@ func check(workspace *catalog.Workspace, dataset *catalog.Dataset, sql config.SQ
 	users := slices.DeleteFunc(slices.Clone(workspace.Users), func(user *catalog.User) bool {
 		return slices.ContainsFunc(except, workspace.View(user.Name).HasRole)
 	})
-	p := forUser(plan.NewScan(dataset, dataset.Columns, true), &catalog.View{Workspace: workspace, User: &catalog.User{}}, nil)
+	p := bind.Policy{Row: plan.NewScan(dataset, dataset.Columns, true)}
 	p.IsList = func(name string) bool {
 		return slices.ContainsFunc(workspace.Users, func(user *catalog.User) bool { return isList(user, name) })
 	}
@@ -133,7 +172,11 @@ func check(workspace *catalog.Workspace, dataset *catalog.Dataset, sql config.SQ
 		}
 		return nil, nil
 	}
-	if _, err := p.bind(sql, want); err != nil {
+	node, err := parse.Expression(sql.Text)
+	if err == nil {
+		_, err = p.Expression(node, want, &catalog.View{Workspace: workspace, User: &catalog.User{}}, nil)
+	}
+	if err != nil {
 		mistakes = append(mistakes, parse.Mistake(sql, err))
 	}
 	return mistakes

@@ -11,6 +11,7 @@ import (
 	"portico/config"
 	"portico/internal/physical"
 	"portico/internal/sqlerr"
+	"portico/internal/types"
 	"portico/rewrite/bind"
 	"portico/rewrite/plan"
 )
@@ -79,12 +80,14 @@ func Apply(root *plan.Select, context Context) (*Plan, error) {
 	if s.err != nil {
 		return nil, s.err
 	}
-	plan.Prune(root)
 	if s.matchColumns(); s.err != nil {
 		return nil, s.err
 	}
-	s.inspectPolicies()
-	s.fence()
+	if len(s.policies)+len(s.filters) > 0 {
+		definitions := plan.Define(root)
+		s.inspectPolicies(definitions)
+		s.fence(definitions)
+	}
 	if s.plan.ReadsCatalog { // its tables are small, so planning is most of its time
 		plan.Flatten(root)
 	}
@@ -102,18 +105,17 @@ func (s *securer) guard(scan *plan.Scan) plan.Relation {
 	if scan.Raw {
 		return s.resolve(scan)
 	}
-	raw := plan.NewScan(scan.Dataset, scan.Dataset.Columns, true)
-	policies := forUser(raw, s.View, s.System)
-	filter := plan.Wrap(raw)
+	policies := &policies{s.View, s.System, plan.NewScan(scan.Dataset, nil, true)}
+	masked := &plan.Select{Outputs: make([]plan.Output, len(scan.Fields))}
+	for i, field := range scan.Fields {
+		masked.Outputs[i] = plan.Output{Column: scan.Cols[i], Expr: s.bound(policies.column(field))}
+	}
+	filter := plan.Wrap(policies.raw) // before the keys add the columns that only they read
 	for _, key := range s.View.Keys(scan.Dataset) {
 		filter.Where = plan.AllOf(filter.Where, s.bound(policies.key(key)))
 	}
-	if filter.From = s.resolve(raw); filter.Where != nil {
-		s.filters = append(s.filters, filter)
-	}
-	masked := &plan.Select{From: filter}
-	for i, field := range scan.Fields {
-		masked.Outputs = append(masked.Outputs, plan.Output{Column: scan.Cols[i], Expr: s.bound(policies.column(field))})
+	if masked.From = s.resolve(policies.raw); filter.Where != nil {
+		filter.From, masked.From, s.filters = masked.From, filter, append(s.filters, filter)
 	}
 	return masked
 }
@@ -127,7 +129,9 @@ func (s *securer) bound(e plan.Expr, err error) plan.Expr {
 			denied.Detail = err.Error()
 		}
 		s.fail(denied)
-	} else if !isColumn(e) {
+		return plan.NewConst(types.Bool, false)
+	}
+	if !isColumn(e) {
 		s.policies = append(s.policies, e)
 	}
 	return e
@@ -138,11 +142,8 @@ func (s *securer) isPostgres() bool {
 }
 
 // inspectPolicies finds what the engine must watch for when it runs them.
-func (s *securer) inspectPolicies() {
-	if len(s.policies) == 0 {
-		return
-	}
-	r := newRisk(s.plan.root, s.isPostgres(), true)
+func (s *securer) inspectPolicies(definitions *plan.Definitions) {
+	r := newRisk(s.plan.root, definitions, s.isPostgres(), true)
 	s.plan.PolicyCanFail = slices.ContainsFunc(s.policies, r.canFail)
 	s.plan.follows = settingsOf(s.policies, r.definitions)
 }

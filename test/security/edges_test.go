@@ -203,7 +203,7 @@ var beyondOneColumn = regexp.MustCompile(`\b[ab]\..*\b[ab]\.|SELECT|'(0|-|[0-9.]
 
 // isNative reports whether DuckDB computes a plan with its own functions alone.
 func isNative(secured *secure.Plan) bool {
-	statement, err := dialect.DuckDB(secured, &fold.Folder{Env: value.Standard, Param: func(*plan.Param) any { return nil }}, nil)
+	statement, err := dialect.DuckDB(secured, &fold.Folder{Env: value.Standard, Param: func(*plan.Param) any { return nil }})
 	return err == nil && len(statement.Calls) == 0
 }
 
