@@ -35,6 +35,11 @@ type conn struct {
 	// in is the part of buffer that has been read from the socket and not yet received.
 	in, buffer []byte
 	out        []byte
+	// scratch holds the arguments of most requests while they are encoded.
+	scratch struct {
+		texts [8][]byte
+		bytes [256]byte
+	}
 	// encodeErr is the first failure to add a message to out.
 	encodeErr error
 

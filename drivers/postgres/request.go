@@ -77,8 +77,9 @@ func (c *conn) send(request *drivers.Request) (exchange, error) {
 		e.statement = c.queueParse(request)
 		c.statements.Add(e.key, e.statement)
 	}
-	bind := pgproto3.Bind{PreparedStatement: e.statement.name, Parameters: argumentTexts(request), ResultFormatCodes: request.Formats}
+	bind := pgproto3.Bind{PreparedStatement: e.statement.name, Parameters: c.argumentTexts(request), ResultFormatCodes: request.Formats}
 	c.queue(bind.Encode(c.out))
+	clear(c.scratch.texts[:]) // or they would keep a long argument alive
 	if !e.reused {
 		c.queue((&pgproto3.Describe{ObjectType: 'P'}).Encode(c.out))
 	}
@@ -113,15 +114,16 @@ func checkArguments(request *drivers.Request) error {
 	return nil
 }
 
-func argumentTexts(request *drivers.Request) [][]byte {
-	texts := make([][]byte, len(request.Args))
-	buf := make([]byte, 0, 24*len(texts))
+// argumentTexts are valid until the next call.
+func (c *conn) argumentTexts(request *drivers.Request) [][]byte {
+	texts, buf := c.scratch.texts[:0], c.scratch.bytes[:0]
 	for i, arg := range request.Args {
-		if arg != nil {
-			start := len(buf)
+		var text []byte
+		if start := len(buf); arg != nil {
 			buf = value.AppendText(buf, request.ArgTypes[i], arg, value.Standard)
-			texts[i] = buf[start:]
+			text = buf[start:]
 		}
+		texts = append(texts, text)
 	}
 	return texts
 }

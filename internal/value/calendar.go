@@ -42,6 +42,9 @@ func NewDate(days int64) (Date, error) {
 
 // NewTimestamp checks that some days and microseconds, of any size and sign, make a finite timestamp.
 func NewTimestamp(days, micros int64) (Timestamp, error) {
+	if days == 0 && micros >= 0 && micros < lastTimestampDate*Day {
+		return Timestamp(micros), nil
+	}
 	carry, clock := Timestamp(micros).Split()
 	if days += int64(carry); days < firstDate || days > lastTimestampDate {
 		return 0, OutOfRange(types.Timestamp)

@@ -2,7 +2,7 @@ package value
 
 import "strconv"
 
-func appendPair(buf []byte, n int) []byte { return append(buf, byte('0'+n/10), byte('0'+n%10)) }
+func appendPair(buf []byte, n int) []byte { return append(buf, '0'+byte(n)/10, '0'+byte(n)%10) }
 
 func appendInfinity(buf []byte, negative bool) []byte {
 	if negative {

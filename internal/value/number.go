@@ -67,6 +67,14 @@ func AppendFloat(buf []byte, f float64, bits int, env *Env) []byte {
 	case size >= dense:
 		return appendSparseFloat(buf, f, bits, math.Ilogb(size/dense))
 	case size == 0, size < math.Pow10(reliable) && (size >= 1e-4 || bits == 32 && float32(size) >= 1e-4):
+		// Most stored floats have few decimals. One of at most 15 digits that reads back is the shortest.
+		if n := int64(math.RoundToEven(f * 1e4)); bits == 64 && size < 1e11 && n != 0 && float64(n)/1e4 == f {
+			scale := 4
+			for ; scale > 0 && n%10 == 0; scale-- {
+				n /= 10
+			}
+			return AppendDecimal(buf, n, scale)
+		}
 		return strconv.AppendFloat(buf, f, 'f', -1, bits)
 	}
 	return strconv.AppendFloat(buf, f, 'e', -1, bits)

@@ -7,6 +7,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"os"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -239,5 +240,21 @@ func TestCellsAreWrittenWithoutAllocating(t *testing.T) {
 		value.AppendBinaryDecimal(value.AppendDecimal(out, -12345, 2), -12345, 2)
 	}); count != 0 {
 		t.Errorf("%v allocations", count)
+	}
+}
+
+func TestFloatsWithFewDecimalsAreShortest(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 200_000 {
+		short := float64(random.Int64N(2e15)-1e15) / math.Pow10(random.IntN(16))
+		short = math.Round(short*1e4) / math.Pow10(4+random.IntN(2))
+		for _, f := range []float64{short, math.Nextafter(short, 0)} {
+			if size := math.Abs(f); size < 1e-4 || size >= 1e15 {
+				continue
+			}
+			if got, want := string(value.AppendFloat(nil, f, 64, value.Standard)), strconv.FormatFloat(f, 'f', -1, 64); got != want {
+				t.Fatalf("got %s, want %s", got, want)
+			}
+		}
 	}
 }

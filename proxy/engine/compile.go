@@ -32,7 +32,15 @@ type scope struct {
 }
 
 func (e *Engine) scope(c *Caller) scope {
-	return scope{e.current.Load(), c.User, c.Deployment, c.Session.Database(), strings.Join(c.SearchPath, "\x00"), c.Env.Zone, c.Env.DateOrder}
+	return scope{e.current.Load(), c.User, c.Deployment, c.Session.Database(), joinPath(c.SearchPath), c.Env.Zone, c.Env.DateOrder}
+}
+
+// joinPath allocates nothing for the default path, or for a single schema.
+func joinPath(path []string) string {
+	if len(path) == 2 && path[0] == catalog.ModelSchema && path[1] == catalog.DatasetSchema {
+		return catalog.ModelSchema + "\x00" + catalog.DatasetSchema
+	}
+	return strings.Join(path, "\x00")
 }
 
 // compiled is a statement's plan in one scope. Sessions share it.

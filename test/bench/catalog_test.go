@@ -5,7 +5,6 @@ import (
 	"net/url"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -46,6 +45,8 @@ func wideCatalog(b *testing.B) (portico *porticotest.Portico, postgres string) {
 users:
   - {name: whole, password: "${PASSWORD}", roles: [everything]}
   - {name: part, password: "${PASSWORD}", roles: [most]}
+data_keys:
+  - {name: key, dataset: table_1, filter: column_0 > 0}
 data_gates:
   - {name: gate, dataset: table_0, columns: [column_1], except: [everything]}
 `, strings.Join(granted[:catalogTables-1], ", "))
@@ -55,7 +56,7 @@ data_gates:
 // BenchmarkCatalog reports how many times PostgreSQL's time Portico takes, with 2,000 datasets of 50 columns.
 func BenchmarkCatalog(b *testing.B) {
 	portico, postgres := wideCatalog(b)
-	b.Logf("the first \\d, which loads the catalog: %s", describe(b, portico.URL("whole", "wide"), 0, 1))
+	reportFigure(b, `the first \d, which loads the catalog`, "ms", describe(b, portico.URL("whole", "wide"), 0, 1).Seconds()*1000, target{})
 	getColumns := startJDBC(b)
 	for _, user := range []string{"whole", "part"} {
 		next := 1 // no name is asked for twice
@@ -76,17 +77,11 @@ func BenchmarkCatalog(b *testing.B) {
 
 // compare takes turns between the servers, and reports the medians.
 func compare(b *testing.B, servers [2]string, rounds int, measure func(server string) time.Duration) {
-	var times [2][]time.Duration
-	for range rounds {
-		for i, server := range servers {
-			times[i] = append(times[i], measure(server))
-		}
+	side := func(server string) func() float64 {
+		return func() float64 { return measure(server).Seconds() * 1000 }
 	}
-	median := func(i int) float64 { return slices.Sorted(slices.Values(times[i]))[rounds/2].Seconds() * 1000 }
-	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(median(0), "postgres-ms")
-	b.ReportMetric(median(1), "portico-ms")
-	b.ReportMetric(median(1)/median(0), "ratio")
+	times := medians(rounds, side(servers[0]), side(servers[1]))
+	reportRatio(b, "2,000 datasets of 50 columns", "ms", times[1], "PostgreSQL", times[0], target{})
 }
 
 // describe is the time for each of some tables, psql's start and login included.
