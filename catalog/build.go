@@ -26,12 +26,16 @@ func Load(dir string) (*Workspace, error) {
 // Build resolves a project's names. Its error is config.Mistakes, and includes the project's own.
 func Build(project *config.Project) (*Workspace, error) { return buildWith(project, nil) }
 
-func buildWith(project *config.Project, tables map[string]*physical.Shape) (*Workspace, error) {
-	b := &builder{
+func newBuilder(project *config.Project, tables map[string]*physical.Shape) *builder {
+	return &builder{
 		project: project, mistakes: slices.Clone(project.Mistakes), types: map[string]parsedType{},
 		tables: tables, columns: map[*Dataset]*scope[*Column]{}, fields: map[*Node]*scope[*Field]{},
 		workspace: &Workspace{Name: project.Workspace.Text, Version: lastVersion.Add(1), project: project},
 	}
+}
+
+func buildWith(project *config.Project, tables map[string]*physical.Shape) (*Workspace, error) {
+	b := newBuilder(project, tables)
 	b.addConnections()
 	b.addDeployments()
 	b.addDatasets()

@@ -1,6 +1,10 @@
 package catalog
 
 import (
+	"cmp"
+	"net/url"
+	"path/filepath"
+
 	"portico/config"
 	"portico/internal/physical"
 	"portico/internal/types"
@@ -62,8 +66,7 @@ func CarriedType(c physical.Column) types.Spec {
 // checkImplicitTables keeps a node from reading a dataset's table around the dataset's policies.
 func (b *builder) checkImplicitTables() {
 	type place struct {
-		connection *Connection
-		name       string
+		warehouse, name string
 	}
 	type cover struct {
 		dataset *Dataset
@@ -72,7 +75,7 @@ func (b *builder) checkImplicitTables() {
 	covers := map[place][]cover{}
 	add := func(d *Dataset, m *Mapping) {
 		if m != nil {
-			at := place{m.Connection, foldCase(m.Table.Name)}
+			at := place{m.Connection.warehouse(), foldCase(m.Table.Name)}
 			covers[at] = append(covers[at], cover{d, m.Table})
 		}
 	}
@@ -83,19 +86,38 @@ func (b *builder) checkImplicitTables() {
 		}
 	}
 	mayMatch := func(a, b string) bool { return a == "" || b == "" || foldCase(a) == foldCase(b) } // an absent part is some default
+	checked := map[*Dataset]bool{}                                                                 // of two nodes on one table, the later is the mistake
 	for _, node := range b.project.Nodes {
 		d := b.datasets.values[node.Name.Text]
 		if node.Table.Text == "" || d == nil || !d.Implicit || d.Fallback == nil {
 			continue
 		}
 		table := d.Fallback.Table
-		for _, other := range covers[place{d.Fallback.Connection, foldCase(table.Name)}] {
-			if other.dataset != d && mayMatch(other.table.Schema, table.Schema) && mayMatch(other.table.Database, table.Database) {
+		for _, other := range covers[place{d.Fallback.Connection.warehouse(), foldCase(table.Name)}] {
+			if (!other.dataset.Implicit || checked[other.dataset]) && mayMatch(other.table.Schema, table.Schema) && mayMatch(other.table.Database, table.Database) {
 				b.mistake(node.Table, "dataset %q already covers this table; write `dataset: %[1]s`, so that its policies apply", other.dataset.Name)
 				break
 			}
 		}
+		checked[d] = true
 	}
+}
+
+// warehouse is equal for connections that reach the same tables, as far as their settings show. c may be nil.
+func (c *Connection) warehouse() string {
+	switch {
+	case c == nil:
+		return ""
+	case c.Settings.Path != "":
+		return "file " + filepath.Clean(c.Settings.Path)
+	case c.Settings.URL == "":
+		return "connection " + c.Name
+	}
+	u, err := url.Parse(c.Settings.URL)
+	if err != nil || u.Host == "" {
+		return c.Settings.URL
+	}
+	return foldCase(u.Hostname()) + ":" + cmp.Or(u.Port(), "5432") + u.Path // whoever logs in, with whatever options
 }
 
 // AwaitsColumns reports whether d is implicit and its table has not been read yet.

@@ -1,10 +1,29 @@
 package catalog
 
 import (
+	"cmp"
 	"slices"
 
 	"portico/config"
 )
+
+// Draft has only the datasets and nodes of a project that does not build, so that the mistakes in the nodes' SQL can be
+// listed with the rest. It has no nodes if the files or the datasets have mistakes, which that SQL would only repeat.
+func Draft(project *config.Project) *Workspace {
+	b := newBuilder(project, nil)
+	b.addConnections()
+	b.addDeployments()
+	if b.addDatasets(); len(b.mistakes) > 0 {
+		return b.workspace
+	}
+	b.addImplicitDatasets()
+	b.addModel()
+	for _, node := range b.workspace.Nodes {
+		node.Dataset = cmp.Or(node.Dataset, &Dataset{Implicit: true}) // its columns are unknown
+	}
+	b.workspace.Reveals = nil
+	return b.workspace
+}
 
 // addModel resolves the names in nodes, domains and reveals. Their SQL is for the compiler to check.
 func (b *builder) addModel() {
@@ -35,8 +54,8 @@ func (b *builder) addNode(declared config.Node) {
 	node := &Node{Name: declared.Name.Text, At: declared.Name.At, Labels: declared.Labels}
 	if declared.Dataset.Text != "" {
 		node.Dataset = b.datasets.find(declared.Dataset)
-	} else {
-		node.Dataset = b.workspace.datasets[node.Name]
+	} else if own := b.workspace.datasets[node.Name]; own != nil && own.Implicit {
+		node.Dataset = own
 	}
 	node.Reveal = &Reveal{Name: node.Name, At: node.At, Labels: node.Labels, Root: node}
 	fields := newScope[*Field](b, "field")
@@ -136,7 +155,9 @@ func (b *builder) addReveal(declared config.Reveal, domain *Domain, member func(
 		if node := member(field.Node); node != nil {
 			column.Field = b.fields[node].find(field.Field)
 		}
-		if column.Field == nil || column.Field.Measure != nil {
+		if column.Field == nil { // it has been reported
+			measures.values[column.Name] = true
+		} else if column.Field.Measure != nil {
 			measures.values[column.Name], measures.names = true, append(measures.names, column.Name)
 		}
 		reveal.Columns = append(reveal.Columns, column)

@@ -36,11 +36,12 @@ SET GLOBAL disabled_optimizers = '` + unsafeOptimizers + `';`
 
 // unsafeOptimizers can evaluate an expression on a row that a filter, a join or an OFFSET 0 fence removes.
 // The first tries functions such as epoch_us on a column's least and greatest values, while planning.
-// The rest move aggregates, casts and functions below a join or into a scan.
+// The next four move aggregates, casts and functions below a join or into a scan.
+// The last changes answers: it takes two self-joins that read different sides to be the same.
 //
 // No setting stops DuckDB from running a function that it believes cannot fail on a whole dictionary, hidden
 // values included. It believes that of LIKE with ESCAPE, so SQL must check such a pattern in a CASE that calls error.
-const unsafeOptimizers = "statistics_propagation,partial_aggregate_pushdown,projection_placement,type_pushdown,scalar_fn_pushdown"
+const unsafeOptimizers = "statistics_propagation,partial_aggregate_pushdown,projection_placement,type_pushdown,scalar_fn_pushdown,common_subplan"
 
 // attachedFile is the name of the database file when it stands behind a database in memory.
 const attachedFile = "portico_file"

@@ -1,15 +1,22 @@
 package serve
 
 import (
+	"errors"
+
 	"portico/catalog"
 	"portico/config"
 	"portico/rewrite"
+	"portico/rewrite/model"
 )
 
 // Build makes a workspace that is fit to publish: its names resolve and its SQL binds. It needs no warehouse.
 // Its error is config.Mistakes.
 func Build(project *config.Project) (*catalog.Workspace, error) {
 	workspace, err := catalog.Build(project)
+	if mistakes, ok := errors.AsType[config.Mistakes](err); ok {
+		_, more := model.Compile(catalog.Draft(project))
+		err = append(mistakes, more...).Err()
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -100,6 +100,10 @@ func (b *binder) heldMeasure(e plan.Expr) (found *plan.Column) {
 		if e.Kind == plan.IsNull || e.Kind == plan.IsNotNull {
 			return nil
 		}
+	case *plan.AggregateCall:
+		if e.Func.Name == "count" && !e.Distinct && len(e.Args) == 1 && e.Args[0].Spec().IsRecord() { // count(t.*) reads no field
+			return b.heldMeasure(e.Filter)
+		}
 	case *plan.Subquery:
 		for _, column := range e.Query.Columns() {
 			if e.Kind != plan.ExistsSubquery && b.facts(column).holdsMeasure {
@@ -136,7 +140,9 @@ func (b *binder) finishMeasures(query *plan.Select) {
 	plan.Expressions(query, func(place *plan.Expr) {
 		plan.Contains(*place, func(e plan.Expr) bool {
 			if call, ok := e.(*plan.AggregateCall); ok && call.Func.Kind == types.Aggregate {
-				b.forbidAggregating(&plan.Form{Args: call.Args}, nowhere)
+				unordered := *call // a window may be ordered by a measure
+				unordered.Over = nil
+				b.forbidAggregating(&unordered, nowhere)
 			}
 			return false
 		})

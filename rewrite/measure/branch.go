@@ -143,9 +143,9 @@ func (r *rewriter) distinctBranch(s *source, from plan.Relation, padded, leads b
 	row, kept := plan.NewCloner(), map[*plan.Column]bool{}
 	keep := func(column *plan.Column) {
 		if !kept[column] {
-			grouped := plan.NewOutput("", column)
+			grouped := plan.NewOutput("", groupable(column))
 			kept[column], inner.Keys = true, append(inner.Keys, grouped)
-			row.Substitute(column, grouped.Column)
+			row.Substitute(column, castTo(grouped.Column, column.Type))
 		}
 	}
 	for _, column := range s.identity {
@@ -180,6 +180,17 @@ func (r *rewriter) distinctBranch(s *source, from plan.Relation, padded, leads b
 		}
 	}
 	return outer
+}
+
+// groupable is a column's value in a type that has equality. json has none, and is its text.
+func groupable(column *plan.Column) plan.Expr {
+	switch column.Type.Type {
+	case types.JSON:
+		return castTo(column, types.Text.Plain())
+	case types.JSON.Array:
+		return castTo(column, types.Text.Array.Plain())
+	}
+	return column
 }
 
 // compute adds a value to an Aggregate.

@@ -65,7 +65,7 @@ func (x *expander) group(query *plan.Select, aggregate *plan.Aggregate) {
 		measures[value.Column] = x.overTerms(column.Measure, func(term *model.Term) plan.Expr {
 			anchor, steps := x.nearest(x.revealOf(column), column.Measure, term.Node)
 			from := reach{anchor, func(inner *plan.Column) *plan.Column { return x.carry(column, inner) }}
-			return g.add(g.source(from, steps), term, call.Filter)
+			return g.add(g.source(from, x.passage(column), steps), term, call.Filter)
 		})
 	}
 	if len(measures) == 0 {
@@ -87,8 +87,8 @@ func isMeasureCall(value plan.Output) bool {
 	return ok && call.Func == plan.MeasureOf
 }
 
-// source finds or makes the source of the node at the end of steps.
-func (g *grouping) source(from reach, steps []catalog.Step) *source {
+// source finds or makes the source of the node at the end of steps. passage has the queries that carry its columns up.
+func (g *grouping) source(from reach, passage []*plan.Select, steps []catalog.Step) *source {
 	anchor, node := from.carry(from.marker), from.node
 	if len(steps) > 0 {
 		node = steps[len(steps)-1].Node
@@ -101,7 +101,8 @@ func (g *grouping) source(from reach, steps []catalog.Step) *source {
 		s.reach = here(s.links[len(steps)-1].nodeScan)
 	}
 	rows := joinAll(g.aggregate.From, s.links, plan.InnerJoin)
-	s.present, s.padded = s.isPresent(), mayPad(rows, s.query)
+	s.present = s.isPresent()
+	s.padded = mayPad(rows, s.query) || len(steps) == 0 && slices.ContainsFunc(passage, func(q *plan.Select) bool { return mayPad(rows, q) })
 	if s.repeats = g.mayRepeat(rows, s.query); s.repeats {
 		for _, column := range s.reach.identity() {
 			s.identity = append(s.identity, s.carry(column))
@@ -124,6 +125,9 @@ func (g *grouping) add(s *source, term *model.Term, narrowed plan.Expr) *plan.Co
 	}
 	t := sourceTerm{plan.NewColumn("", term.Call.Type), fill(g.model, term.Call, s.column).(*plan.AggregateCall), plan.Clone(narrowed)}
 	s.added = append(s.added, addedTerm{term, narrowed, t.column})
+	if narrowed != nil && !reads(narrowed, g.aggregate.From.Columns(), true) { // else the aggregate could belong to an outer query
+		t.narrowed = plan.AllOf(plan.Clone(s.present), t.narrowed)
+	}
 	if s.links == nil && (!s.repeats || ignoresRepeats(t.call)) {
 		g.aggregate.Values = append(g.aggregate.Values, t.value(s.presence(s.padded)))
 	} else {

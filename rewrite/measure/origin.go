@@ -49,6 +49,14 @@ func (x *expander) revealOf(column *plan.Column) *instance {
 	return x.origins[column].reveal
 }
 
+// passage lists the queries that pass a measure's column on as another. One that is lateral may be padded where the node is not.
+func (x *expander) passage(column *plan.Column) (queries []*plan.Select) {
+	for o := x.origins[column]; o.reveal == nil; o = x.origins[o.source] {
+		queries = append(queries, o.query)
+	}
+	return queries
+}
+
 // carry makes a column inside a reveal readable wherever a measure's column is, by the way that the measure took.
 func (x *expander) carry(measure, inner *plan.Column) *plan.Column {
 	o := x.origins[measure]

@@ -20,7 +20,7 @@ func mayPad(r plan.Relation, node *plan.Select) bool {
 		return r != node && (r.From == nil || mayPad(r.From, node))
 	case *plan.Join:
 		keepsLeft, keepsRight := r.Kind == plan.InnerJoin || r.Kind == plan.LeftJoin, r.Kind == plan.InnerJoin || r.Kind == plan.RightJoin
-		return !(keepsLeft && !mayPad(r.Left, node) || keepsRight && !mayPad(r.Right, node))
+		return (!keepsLeft || mayPad(r.Left, node)) && (!keepsRight || mayPad(r.Right, node))
 	}
 	return true
 }
@@ -136,6 +136,9 @@ func (d *deduction) query(q *plan.Select) []*plan.Column {
 // join follows an outer join's condition only into a side that it pads. If the node's row is on such a side, it was matched.
 func (d *deduction) join(j *plan.Join) []*plan.Column {
 	left, right := d.relation(j.Left), d.relation(j.Right)
+	if j.Kind == plan.FullJoin && !contains(j, d.node) { // one row on each side can make two
+		d.open++
+	}
 	if j.Kind == plan.InnerJoin || j.Kind == plan.LeftJoin || contains(j.Left, d.node) {
 		d.filter(j.On, right)
 	}

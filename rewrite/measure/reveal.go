@@ -72,8 +72,8 @@ func (n *nodeScan) identity() []*plan.Column {
 	if n.key != nil {
 		return n.key
 	}
-	if n.raw != nil {
-		return n.raw
+	if n.raw != nil || slices.ContainsFunc(n.node.Key, func(field *catalog.Field) bool { return n.model.Fields[field] == nil }) {
+		return n.raw // part of a key is no key
 	}
 	var readRaw func(*plan.Column)
 	readRaw = func(standIn *plan.Column) {
@@ -86,9 +86,7 @@ func (n *nodeScan) identity() []*plan.Column {
 		}
 	}
 	for _, field := range n.node.Key {
-		if t := n.model.Fields[field]; t != nil {
-			plan.Reads(t.Expr, readRaw)
-		}
+		plan.Reads(n.model.Fields[field].Expr, readRaw)
 	}
 	return n.raw
 }

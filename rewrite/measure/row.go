@@ -77,6 +77,12 @@ func isColumn(e plan.Expr) bool {
 	return is
 }
 
+// reads reports whether e reads a column that is among the given ones, or else one that is not.
+func reads(e plan.Expr, columns []*plan.Column, among bool) (found bool) {
+	plan.Reads(e, func(column *plan.Column) { found = found || slices.Contains(columns, column) == among })
+	return found
+}
+
 // joinTotals gives each row of a reveal a term over the rows that links lead to from it. It adds no rows.
 func (x *expander) joinTotals(r *instance, term *model.Term, links []link) *plan.Column {
 	first, target := links[0], links[len(links)-1]
@@ -86,7 +92,7 @@ func (x *expander) joinTotals(r *instance, term *model.Term, links []link) *plan
 		totals.Keys, totals.Where, join.On = nil, first.on, nil // computed for each row
 	}
 	g := &grouping{expander: x, aggregate: totals}
-	column := g.add(g.source(here(target.nodeScan), nil), term, nil)
+	column := g.add(g.source(here(target.nodeScan), nil, nil), term, nil)
 	g.rewrite()
 	r.query.From = join
 	return column
@@ -95,23 +101,19 @@ func (x *expander) joinTotals(r *instance, term *model.Term, links []link) *plan
 // groupByJoinColumns lets totals be computed once for all rows, if the link's condition is equalities and filters of its own.
 func groupByJoinColumns(l link, totals *plan.Aggregate, join *plan.Join) bool {
 	own := l.query.Columns()
-	reads := func(e plan.Expr, inside bool) (found bool) {
-		plan.Reads(e, func(column *plan.Column) { found = found || slices.Contains(own, column) == inside })
-		return found
-	}
 	for _, term := range plan.Conjuncts(plan.Clone(l.on)) {
 		_, _, isEquality := plan.Equated(term)
 		switch {
-		case !reads(term, false):
+		case !reads(term, own, false):
 			totals.Where = plan.AllOf(totals.Where, term)
 			continue
-		case !reads(term, true):
+		case !reads(term, own, true):
 		case !isEquality:
 			return false
 		default:
 			sides := term.(*plan.Call).Args
-			inner := slices.IndexFunc(sides, func(side plan.Expr) bool { return !reads(side, false) })
-			if inner < 0 || reads(sides[1-inner], true) {
+			inner := slices.IndexFunc(sides, func(side plan.Expr) bool { return !reads(side, own, false) })
+			if inner < 0 || reads(sides[1-inner], own, true) {
 				return false
 			}
 			totals.Keys = append(totals.Keys, plan.NewOutput("", sides[inner]))

@@ -1,16 +1,15 @@
 package model
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"portico/catalog"
 	"portico/config"
-	"portico/rewrite/bind"
 	"portico/rewrite/parse"
 	"portico/rewrite/plan"
 )
@@ -25,7 +24,9 @@ type compiler struct {
 	*Model
 	mistakes config.Mistakes
 	// columns are the stand-ins for the columns of each node's dataset, by name.
-	columns         map[*catalog.Node]map[string]*plan.Column
+	columns map[*catalog.Node]map[string]*plan.Column
+	// foldedNodes has the nodes by their names in lower case.
+	foldedNodes     map[string]*catalog.Node
 	started, failed map[*catalog.Field]bool
 	depth           int
 }
@@ -54,33 +55,6 @@ func (c *compiler) bound(sql config.SQL, binder func(*pg.Node) (plan.Expr, error
 func pruned(e plan.Expr) plan.Expr {
 	plan.Prune(&plan.Select{Outputs: []plan.Output{plan.NewOutput("", e)}})
 	return e
-}
-
-// column finds a column of a node's dataset, or returns nil.
-func (c *compiler) column(node *catalog.Node, name string) plan.Expr {
-	if c.columns[node] == nil {
-		c.columns[node] = map[string]*plan.Column{}
-		for _, declared := range node.Dataset.Columns {
-			column := plan.NewColumn(declared.Name, declared.Type)
-			c.columns[node][declared.Name], c.Inputs[column] = column, &Input{Node: node, Column: declared}
-		}
-	}
-	if column := c.columns[node][name]; column != nil {
-		return column
-	}
-	return nil
-}
-
-func (c *compiler) names(nodes ...*catalog.Node) func() []string {
-	return func() (names []string) {
-		for _, node := range nodes {
-			names = append(names, slices.Sorted(maps.Keys(c.columns[node]))...)
-			for _, field := range node.Fields {
-				names = append(names, field.Name)
-			}
-		}
-		return names
-	}
 }
 
 // field compiles a field, once. It returns nil if it cannot.
@@ -120,11 +94,11 @@ func (c *compiler) reference(field *catalog.Field) (*Template, error) {
 func (c *compiler) dimension(field *catalog.Field) *Template {
 	node, declared := field.Node, field.Dimension
 	if declared.SQL.Text == "" {
-		if column := c.column(node, field.Name); column != nil {
+		if column := cmp.Or(c.column(node, field.Name), c.column(node, anyCase(field.Name, columnNames(node)))); column != nil {
 			return c.template(column)
 		}
 		if !node.Dataset.AwaitsColumns() {
-			advice := config.Advice(field.Name, slices.Sorted(maps.Keys(c.columns[node])))
+			advice := config.Advice(field.Name, columnNames(node))
 			c.mistake(declared.Name.At, "dimension %q has no sql, and dataset %q has no such column%s", field.Name, node.Dataset.Name, advice)
 		}
 		return nil
@@ -161,74 +135,10 @@ func (c *compiler) tooLarge(e plan.Expr, sql config.SQL) bool {
 	return true
 }
 
-// rowScope resolves a name in one node's row: a column of its dataset, or else a dimension.
-func (c *compiler) rowScope(node *catalog.Node) *bind.Definition {
-	return &bind.Definition{Workspace: c.Workspace, Names: c.names(node), Lookup: func(qualifier, name string, _ bool) (plan.Expr, error) {
-		if qualifier != "" && qualifier != node.Name && qualifier != node.Dataset.Name {
-			return nil, fmt.Errorf("this SQL sees only the rows of node %q; to combine nodes, derive a measure from their measures", node.Name)
-		}
-		if column := c.column(node, name); column != nil {
-			return column, nil
-		}
-		return c.dimensionNamed(node, name)
-	}}
-}
-
-func (c *compiler) dimensionNamed(node *catalog.Node, name string) (plan.Expr, error) {
-	field := node.Field(name)
-	switch {
-	case node.Dataset.AwaitsColumns():
-		return nil, errReported
-	case field == nil:
-		return nil, nil
-	case field.Measure != nil:
-		return nil, fmt.Errorf("%q is a measure, which has no value in one row", name)
-	}
-	t, err := c.reference(field)
-	if err != nil {
-		return nil, err
-	}
-	return t.Expr, nil
-}
-
-// joinedScope resolves node.name among several nodes: a dimension, or else a column. A bare name is sought in each of bare.
-func (c *compiler) joinedScope(find func(name string) (*catalog.Node, error), bare ...*catalog.Node) *bind.Definition {
-	searched := bare
-	in := func(node *catalog.Node, name string) (plan.Expr, error) {
-		if field, column := node.Field(name), c.column(node, name); column != nil && (field == nil || field.Measure != nil) {
-			return column, nil
-		}
-		return c.dimensionNamed(node, name)
-	}
-	lookup := func(qualifier, name string, _ bool) (found plan.Expr, err error) {
-		if searched = bare; qualifier != "" {
-			node, err := find(qualifier)
-			if err != nil {
-				return nil, err
-			}
-			searched = []*catalog.Node{node}
-		}
-		for _, node := range searched {
-			switch e, err := in(node, name); {
-			case err != nil:
-				return nil, err
-			case e != nil && found != nil:
-				return nil, fmt.Errorf("both nodes have %q; write node.%[1]s", name)
-			case e != nil:
-				found = e
-			}
-		}
-		return found, nil
-	}
-	return &bind.Definition{Workspace: c.Workspace, Lookup: lookup, Names: func() []string { return c.names(searched...)() }}
-}
-
 func (c *compiler) join(join *catalog.Join) {
 	find := func(name string) (*catalog.Node, error) {
-		for _, node := range []*catalog.Node{join.From, join.To} {
-			if node.Name == name {
-				return node, nil
-			}
+		if node, _ := c.node(name); node == join.From || node == join.To {
+			return node, nil
 		}
 		return nil, fmt.Errorf("the join is between %q and %q, so it cannot name %q", join.From.Name, join.To.Name, name)
 	}
@@ -241,17 +151,6 @@ func (c *compiler) join(join *catalog.Join) {
 	} else {
 		c.Joins[join] = t
 	}
-}
-
-func (c *compiler) node(name string) (*catalog.Node, error) {
-	if node := c.Workspace.Node(name); node != nil {
-		return node, nil
-	}
-	var names []string
-	for _, node := range c.Workspace.Nodes {
-		names = append(names, node.Name)
-	}
-	return nil, fmt.Errorf("unknown node %q%s", name, config.Advice(name, names))
 }
 
 // reveal binds a reveal's filters, and checks that one path leads to each node that it needs.

@@ -6,10 +6,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/jackc/pgerrcode"
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"portico/catalog"
 	"portico/config"
+	"portico/internal/sqlerr"
 	"portico/rewrite/bind"
 	"portico/rewrite/plan"
 )
@@ -25,10 +27,14 @@ func (c *compiler) measure(field *catalog.Field) *Template {
 		sql = config.SQL{Text: "count(*)", At: declared.Name.At}
 		declared = &config.Measure{Kind: config.Raw, Filter: declared.Filter}
 	}
+	if strings.TrimSpace(sql.Text) == "*" {
+		c.mistake(sql.At, "only a measure of type count can have * as its sql")
+		return nil
+	}
 	e := c.bound(sql, func(parsed *pg.Node) (plan.Expr, error) {
 		e, aggregates, err := c.measureScope(node, &metrics).Measure(aggregateOf(declared.Kind, parsed))
 		if err != nil {
-			return nil, err
+			return nil, withAdvice(err, declared.Kind)
 		}
 		return e, c.addTerms(node, e, aggregates)
 	})
@@ -42,6 +48,15 @@ func (c *compiler) measure(field *catalog.Field) *Template {
 	t.Metrics, t.Aggregate = metrics, c.kindOf(e)
 	c.chooseNetwork(field, t.Nodes)
 	return t
+}
+
+// withAdvice explains an aggregate that is nested in the one that the measure's kind adds.
+func withAdvice(err error, kind config.MeasureKind) error {
+	var failure *sqlerr.Error
+	if errors.As(err, &failure) && failure.Code == pgerrcode.GroupingError && kind != config.Raw && kind != config.Derived {
+		return failure.WithHint("The type aggregates sql already. For a whole aggregate, use type: number.")
+	}
+	return err
 }
 
 // aggregateOf wraps a measure's SQL in the aggregate of its kind.
@@ -76,6 +91,7 @@ func (c *compiler) measureScope(node *catalog.Node, metrics *[]*catalog.Field) *
 				return nil, err
 			}
 		}
+		name = c.spelled(searched, name)
 		field := searched.Field(name)
 		if field == nil && c.column(searched, name) == nil && !searched.Dataset.AwaitsColumns() {
 			return nil, nil

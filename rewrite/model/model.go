@@ -6,6 +6,7 @@ package model
 
 import (
 	"slices"
+	"strings"
 
 	"portico/catalog"
 	"portico/config"
@@ -69,6 +70,10 @@ func Compile(workspace *catalog.Workspace) (*Model, config.Mistakes) {
 			networks: map[*catalog.Field]*catalog.Network{},
 		},
 		columns: map[*catalog.Node]map[string]*plan.Column{}, started: map[*catalog.Field]bool{}, failed: map[*catalog.Field]bool{},
+		foldedNodes: map[string]*catalog.Node{},
+	}
+	for _, node := range workspace.Nodes {
+		c.foldedNodes[strings.ToLower(node.Name)] = node
 	}
 	for _, node := range workspace.Nodes {
 		for _, field := range node.Fields {

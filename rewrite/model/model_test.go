@@ -13,8 +13,13 @@ import (
 
 const project = `workspace: w
 deployments: [{name: d}]
-connections: [{name: c, type: duckdb}]
+connections:
+  - {name: c, type: duckdb}
+  - {name: p, type: postgres, url: 'postgres://one@127.0.0.1/db'}
+  - {name: q, type: postgres, url: 'postgresql://two@127.0.0.1:5432/db?sslmode=disable'}
+  - {name: r, type: postgres, url: 'postgres://one@127.0.0.1/other'}
 datasets:
+  - {name: u, primary_connection: p, table: public.u, columns: [{name: id, type: int}]}
   - {name: t, primary_connection: c, table: main.covered, columns: [{name: id, type: int}, {name: ref, type: int}, {name: word, type: text}]}
 `
 
@@ -26,9 +31,13 @@ func join(from, to string) string {
 	return fmt.Sprintf("{name: %s_%s, from: %[1]s, node: %[2]s, on: %[1]s.ref = %[2]s.id}", from, to)
 }
 
-func compile(cml string) (*model.Model, error) {
+func load(cml string) (*config.Project, error) {
 	files := fstest.MapFS{"portico.yaml": {Data: []byte(project)}, "m.cml": {Data: []byte(cml)}}
-	loaded, err := config.LoadFS(files, func(string) (string, bool) { return "", false })
+	return config.LoadFS(files, func(string) (string, bool) { return "", false })
+}
+
+func compile(cml string) (*model.Model, error) {
+	loaded, err := load(cml)
 	if err != nil {
 		return nil, err
 	}
@@ -60,7 +69,7 @@ func TestMistakes(t *testing.T) {
 		`dimension "wrd" has no sql, and dataset "t" has no such column; did you mean "word"?`: "{node: a, dataset: t, dimensions: [{name: wrd}]}",
 		"syntax error":                            node("a", "measures: [{name: m, type: sum, sql: id +}]"),
 		"function sum(text) does not exist":       node("a", "measures: [{name: m, type: sum, sql: word}]"),
-		"aggregate function calls cannot be nest": node("a", "measures: [{name: m, type: sum, sql: sum(id)}]"),
+		"nested. The type aggregates sql already": node("a", "measures: [{name: m, type: sum, sql: sum(id)}]"),
 		"must be inside an aggregate":             node("a", "measures: [{name: m, sql: ref + 1}]"),
 		"must have an aggregate":                  node("a", "measures: [{name: m, sql: '1'}]"),
 		"must be type boolean":                    node("a", "measures: [{name: m, type: count, filter: word}]"),
@@ -80,11 +89,35 @@ func TestMistakes(t *testing.T) {
 		`no join of domain "x" leads from "a" to`: domain("fields: [a.id], filter: c.id > 0", join("a", "b")),
 		`unknown join "b_e"; did you mean`:        domain("fields: [d.n], via: [b_e]", diamond...),
 		`unknown field "m"`:                       domain("fields: [a.m]"),
-		`dataset "t" already covers this table`:   "{node: a, table: COVERED}",
+		`dataset "t" already covers this table`:   "{node: a, table: COVERED, connection: c}",
+		`dataset "u" already covers this table`:   "{node: a, table: u, connection: q}\n---\n{node: b, table: u, connection: r}",
+		`dataset "a" already covers this table`:   "{node: a, table: v, connection: p}\n---\n{node: b, table: v, connection: p}",
+		"only a measure of type count can have *": node("a", "measures: [{name: m, type: count_distinct, sql: '*'}, {name: k, type: count, sql: '*'}]"),
 	} {
 		if _, err := compile(cml); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "\n") && !strings.Contains(want, "two paths") {
 			t.Errorf("got %v; want one mistake with %q", err, want)
 		}
+	}
+}
+
+func TestSQLFindsNamesInAnyCase(t *testing.T) {
+	_, err := compile(`{node: Big, dataset: t, dimensions: [{name: ID}, {name: Loud, sql: upper(Big.WORD)}, {name: x, sql: Loud || '!'}],
+  measures: [{name: Total, type: sum, sql: ref}, {name: Each, type: derived, sql: Total / Small.N}], joins: [{node: Small, on: Big.ID = Small.ref}]}
+---
+{node: Small, dataset: t, measures: [{name: N, type: count}]}`)
+	if err != nil {
+		t.Error(err)
+	}
+}
+
+func TestSQLIsCheckedInADraft(t *testing.T) {
+	loaded, err := load(node("a", "measures: [{name: m, type: sum, sql: wrod}, {name: k, type: derived, sql: b.n}], joins: [{node: b, on: a.ref = b.id}, {node: z, on: 'true'}]") +
+		"{node: b, dataset: none, dimensions: [{name: id}], " + counted + "}\n---\n{domain: x, nodes: [a, y], reveals: [{name: r, node: y, fields: [a.no]}]}")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, mistakes := model.Compile(catalog.Draft(loaded)); len(mistakes) != 1 || !strings.Contains(mistakes[0].Message, `"wrod"`) {
+		t.Errorf("got %v", mistakes)
 	}
 }
 

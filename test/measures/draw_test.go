@@ -43,6 +43,8 @@ type edge struct {
 	from, to *node
 	kind     string
 	pairs    [][2]int
+	// also is a further condition, or nil.
+	also *condition
 }
 
 func pick[T any](r *rand.Rand, choices ...T) T { return choices[r.IntN(len(choices))] }
@@ -90,6 +92,9 @@ func drawEdge(r *rand.Rand, a, b *node) *edge {
 	case 2, 3:
 		e.pairs = append(e.pairs, [2]int{part, part})
 	}
+	if r.IntN(5) == 0 {
+		e.also = &condition{pick(r, a, b), r.IntN(3)}
+	}
 	if r.IntN(2) == 0 { // declared from the other end
 		e.from, e.to = e.to, e.from
 		for i, pair := range e.pairs {
@@ -103,6 +108,9 @@ func (e *edge) condition() string {
 	var terms []string
 	for _, pair := range e.pairs {
 		terms = append(terms, fmt.Sprintf("%s.%s = %s.%s", e.from.name, columnNames[pair[0]], e.to.name, columnNames[pair[1]]))
+	}
+	if e.also != nil {
+		terms = append(terms, fmt.Sprintf("%s.label <> %d", e.also.node.name, e.also.value))
 	}
 	return strings.Join(terms, " AND ")
 }
@@ -120,10 +128,7 @@ func (p *project) add(w *world) {
 	var names, fields []string
 	for _, n := range w.nodes {
 		p.addNode(w, n)
-		names, fields = append(names, n.name), append(fields, fmt.Sprintf("%s.label as label%d", n.name, n.index))
-		for _, kind := range measureKinds {
-			fields = append(fields, fmt.Sprintf("%s.%s as %[2]s%d", n.name, kind, n.index))
-		}
+		names, fields = append(names, n.name), append(fields, n.fields()...)
 	}
 	fmt.Fprintf(&p.cml, "domain: %s\nnodes: [%s]\nreveals: [{name: %[1]s, node: %[3]s, fields: [%s]}]\njoins:\n",
 		w.name, strings.Join(names, ", "), w.root.name, strings.Join(fields, ", "))
@@ -131,6 +136,14 @@ func (p *project) add(w *world) {
 		fmt.Fprintf(&p.cml, "  - {from: %s, node: %s, type: %s, on: %s}\n", e.from.name, e.to.name, e.kind, e.condition())
 	}
 	p.cml.WriteString("---\n")
+}
+
+// fields lists the fields that queries read, under names that tell the nodes apart.
+func (n *node) fields() (fields []string) {
+	for _, name := range append([]string{"id", "label"}, measureKinds...) {
+		fields = append(fields, fmt.Sprintf("%s.%s as %[2]s%d", n.name, name, n.index))
+	}
+	return fields
 }
 
 var measureKinds = strings.Fields("total rows_in values_in mean lowest highest middle fives spread mixed")

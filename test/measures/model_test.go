@@ -55,6 +55,21 @@ func TestANodeOnATableTakesItsColumnsAndPolicies(t *testing.T) {
 	}
 }
 
+func TestMistakesInANodeOnATableFailClosed(t *testing.T) {
+	portico, _ := library(t)
+	portico.Publish(t, porticotest.Files{"branches.cml": strings.Replace(fmt.Sprintf(branches, "pg"), "{name: floor,", "{name: wing, role: primary_key}, {name: floor,", 1)})
+	expect(t, portico, "keeper", "SELECT MEASURE(total_rent) FROM branches", "180.5")
+	expect(t, portico, "keeper", "SELECT MEASURE(total_rent) FROM branches, books", "0A000")
+	for policy, want := range map[string]string{
+		"data_keys: [{name: k, dataset: branches, filter: flor = 1}]":                 "42501",
+		"data_gates: [{name: g, dataset: branches, columns: [rent], mask: rnet * 0}]": "42501",
+		"data_gates: [{name: g, dataset: branches, columns: [rnet]}]":                 "55000",
+	} {
+		portico.Publish(t, porticotest.Files{"branches.portico.yaml": policy})
+		expect(t, portico, "keeper", "SELECT MEASURE(total_rent) FROM branches", want)
+	}
+}
+
 func TestANodeWaitsForItsTable(t *testing.T) {
 	portico, judges := library(t)
 	portico.Publish(t, porticotest.Files{"later.cml": "{node: later, table: later, connection: pg, dimensions: [{name: n}]}"})

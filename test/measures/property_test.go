@@ -62,12 +62,19 @@ type query struct {
 	sql      string
 	inReveal bool
 	rows     *table
-	keys     []*node
+	keys     []groupKey
 	// grouping is none, plain or rollup.
 	grouping string
 	where    *condition
 	measures []measureUse
 	counts   bool
+	// having is a node of which a group must have more than one row, or nil.
+	having *node
+}
+
+type groupKey struct {
+	*node
+	column int
 }
 
 // condition is `label <> value`, which is not true of NULL.
@@ -76,10 +83,12 @@ type condition struct {
 	value int
 }
 
+func (c *condition) holds(row joined) bool {
+	return c == nil || row.cell(c.node, label) != null && row.cell(c.node, label) != c.value
+}
+
 func (c *condition) keep(rows []joined) []joined {
-	return slices.DeleteFunc(slices.Clone(rows), func(row joined) bool {
-		return c != nil && (row.cell(c.node, label) == null || row.cell(c.node, label) == c.value)
-	})
+	return slices.DeleteFunc(slices.Clone(rows), func(row joined) bool { return !c.holds(row) })
 }
 
 func (c *condition) String() string { return fmt.Sprintf("label%d <> %d", c.node.index, c.value) }
@@ -105,12 +114,15 @@ func drawQuery(r *rand.Rand, w *world) *query {
 		return &condition{dimensions[len(dimensions)-1], r.IntN(3)}
 	}
 	for _, i := range r.Perm(len(nodes))[:r.IntN(min(len(nodes), 2)+1)] {
-		q.keys, dimensions = append(q.keys, nodes[i]), append(dimensions, nodes[i])
+		q.keys, dimensions = append(q.keys, groupKey{nodes[i], pick(r, label, label, id)}), append(dimensions, nodes[i])
 	}
 	if q.grouping == "rollup" && q.keys == nil {
 		q.grouping = "plain"
 	}
 	q.where, q.counts = maybeCondition(3), q.grouping != "none" && r.IntN(3) == 0
+	if q.grouping != "none" && r.IntN(5) == 0 {
+		q.having = pick(r, nodes...)
+	}
 	for range 1 + r.IntN(4) {
 		use := measureUse{kind: pick(r, measureKinds...), node: pick(r, nodes...)}
 		if q.grouping != "none" {
@@ -132,6 +144,9 @@ func (q *query) drawJoins(r *rand.Rand) (from string, nodes []*node) {
 	for range r.IntN(3) {
 		for _, s := range q.stepsTo(nodes[0], pick(r, q.nodes...)) {
 			if kind := pick(r, "inner", "left", "left", "right", "full"); !slices.Contains(nodes, s.child) {
+				if r.IntN(2) == 0 { // a condition of the client's own
+					s.edge = drawEdge(r, s.parent, s.child)
+				}
 				q.rows.join(s, kind)
 				from, nodes = fmt.Sprintf("%s %s JOIN %s ON %s", from, kind, s.child.name, s.condition()), append(nodes, s.child)
 			}
@@ -139,17 +154,15 @@ func (q *query) drawJoins(r *rand.Rand) (from string, nodes []*node) {
 	}
 	var columns []string
 	for _, n := range nodes {
-		for _, name := range append([]string{"label"}, measureKinds...) {
-			columns = append(columns, fmt.Sprintf("%s.%s AS %[2]s%d", n.name, name, n.index))
-		}
+		columns = append(columns, n.fields()...)
 	}
 	return fmt.Sprintf("(SELECT %s FROM %s) joined", strings.Join(columns, ", "), from), nodes
 }
 
 func (q *query) write(r *rand.Rand, from string) {
 	var keys, outputs []string
-	for _, n := range q.keys {
-		keys = append(keys, fmt.Sprint("label", n.index))
+	for _, key := range q.keys {
+		keys = append(keys, fmt.Sprint(columnNames[key.column], key.index))
 	}
 	for _, use := range q.measures {
 		forms := []string{"MEASURE(%s)", "SUM(%s)", "SUM(CAST(%s AS double precision))"}
@@ -177,6 +190,9 @@ func (q *query) write(r *rand.Rand, from string) {
 	} else if q.grouping == "plain" && keys != nil {
 		q.sql += " GROUP BY " + strings.Join(keys, ", ")
 	}
+	if q.having != nil {
+		q.sql += fmt.Sprintf(" HAVING rows_in%d > 1", q.having.index)
+	}
 }
 
 func (q *query) expected() []string {
@@ -194,13 +210,15 @@ func (q *query) expected() []string {
 		}
 		for _, row := range rows {
 			key := ""
-			for _, n := range q.keys[:kept] {
-				key += fmt.Sprint(row.cell(n, label), " ")
+			for _, k := range q.keys[:kept] {
+				key += fmt.Sprint(row.cell(k.node, k.column), " ")
 			}
 			groups[key] = append(groups[key], row)
 		}
 		for _, group := range groups {
-			lines = append(lines, q.line(group, kept))
+			if q.having == nil || q.measure("rows_in", q.having, group, q.inReveal) > 1 {
+				lines = append(lines, q.line(group, kept))
+			}
 		}
 	}
 	slices.Sort(lines)
@@ -210,9 +228,9 @@ func (q *query) expected() []string {
 // line is the result's row for a group that has the first kept keys.
 func (q *query) line(group []joined, kept int) string {
 	var cells []float64
-	for i, n := range q.keys {
-		if cells = append(cells, math.NaN()); i < kept && group[0].cell(n, label) != null {
-			cells[i] = float64(group[0].cell(n, label))
+	for i, key := range q.keys {
+		if cells = append(cells, math.NaN()); i < kept && group[0].cell(key.node, key.column) != null {
+			cells[i] = float64(group[0].cell(key.node, key.column))
 		}
 	}
 	for _, use := range q.measures {

@@ -52,7 +52,7 @@ func (w *world) stepsTo(from, to *node) []step {
 }
 
 func (e *edge) matches(j joined) bool {
-	return !slices.ContainsFunc(e.pairs, func(pair [2]int) bool {
+	return e.also.holds(j) && !slices.ContainsFunc(e.pairs, func(pair [2]int) bool {
 		return j.cell(e.from, pair[0]) == null || j.cell(e.from, pair[0]) != j.cell(e.to, pair[1])
 	})
 }

@@ -83,3 +83,32 @@ SELECT genre, sum(copies) c, (SELECT sum(copies) FROM stock) t FROM books LEFT J
 SELECT branch, MEASURE(copies_held) FROM catalogue GROUP BY 1;
 SELECT MEASURE(copies_held) FROM stock s JOIN loans l USING (book_id);
 -- fails 0A000
+
+-- case: both sides of a self-join
+SELECT a.genre, MEASURE(a.worth) a, MEASURE(b.worth) b FROM books a JOIN books b ON a.length = b.length GROUP BY 1
+-- is
+SELECT genre, sum(price) a, (SELECT sum(price) FROM books WHERE coalesce(pages >= 200, false) = ANY (array_agg(coalesce(a.pages >= 200, false)))) b FROM books a GROUP BY 1
+
+-- case: a lateral query that passes a measure on is padded
+SELECT MEASURE(t.n) a, MEASURE(u.n) b FROM books b
+LEFT JOIN LATERAL (SELECT b.book_count n FROM loans WHERE book_id = b.id) t ON true LEFT JOIN LATERAL (SELECT b.book_count n) u ON b.id < 3
+-- is
+SELECT count(*) FILTER (WHERE id IN (SELECT book_id FROM loans)) a, count(*) FILTER (WHERE id < 3) b FROM books
+
+-- case: a full join of single rows has two
+SELECT MEASURE(worth) w FROM books, ((SELECT 1) a FULL JOIN (SELECT 2) b ON false)
+-- is
+SELECT sum(price) w FROM books
+
+-- case: a filter that reads only the outer row
+SELECT id, (SELECT MEASURE(loan_count) FILTER (WHERE b.id = 1) FROM loans) n, (SELECT MEASURE(days_lent) FILTER (WHERE b.id = 1) FROM loans, (VALUES (1), (2)) v) d FROM books b
+-- is
+SELECT id, (SELECT count(*) FROM loans WHERE b.id = 1) n, (SELECT sum(days) FROM loans WHERE b.id = 1) d FROM books b
+
+-- case: json in rows that repeat
+SELECT MEASURE(carded_pages) p FROM books, (VALUES (1), (2)) v
+-- is
+SELECT sum(pages) p FROM books
+
+-- case: whole rows can be counted
+SELECT b.id, count(l.*) FROM books b LEFT JOIN loans l ON l.book_id = b.id GROUP BY 1

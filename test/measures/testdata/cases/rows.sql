@@ -32,7 +32,8 @@ SELECT DISTINCT price::numeric AS worth FROM books UNION ALL SELECT days FROM lo
 
 -- case: a whole row beside its measure
 SELECT count(t) n, MEASURE(worth) w FROM (SELECT id, worth FROM books) t WHERE t IS NOT NULL
--- fails 42803
+-- is
+SELECT count(*) n, sum(price) w FROM books WHERE price IS NOT NULL
 
 -- case: only dimensions that are read add rows
 SELECT count(*) a, (SELECT count(*) FROM (SELECT * FROM catalogue) t) b, (SELECT count(*) FROM catalogue WHERE branch IS NOT NULL OR true) c FROM catalogue

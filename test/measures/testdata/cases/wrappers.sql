@@ -53,6 +53,8 @@ SELECT sum(x) FROM books, LATERAL (VALUES (worth)) v(x);
 SELECT sum(CASE WHEN genre = 'atlas' THEN worth ELSE 1 END) FROM books;
 SELECT array_agg(genre ORDER BY worth) FROM books;
 SELECT count(*) FILTER (WHERE worth > 1) FROM books;
+SELECT count(*) FILTER (WHERE worth > 1) OVER () FROM books;
+SELECT count(DISTINCT b) FROM books b;
 SELECT MEASURE(genre) FROM books;
 SELECT MEASURE(worth) OVER () FROM books;
 SELECT MEASURE(w) FROM (SELECT MEASURE(worth) w FROM books) t;
