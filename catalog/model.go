@@ -101,6 +101,7 @@ func (b *builder) addJoins(all []config.Join) []*Join {
 		case join.From == join.To:
 			b.mistake(declared.Node, "a join from node %q to itself is a cycle; give the other end a node of its own on the same dataset", join.To.Name)
 		default:
+			join.link = readLink(join)
 			joins, join.From.Joins = append(joins, join), append(join.From.Joins, join)
 		}
 	}

@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -83,10 +84,10 @@ func NewNetwork(all []*Join, root *Node, via []*Join) *Network {
 		}
 	}
 	for _, j := range all {
-		if b := n.branches[j.To]; b.parent != nil && b.parent.node == j.From && b.down.From != j.From && b.down.link() == j.link() {
+		if b := n.branches[j.To]; b.parent != nil && b.parent.node == j.From && b.down.From != j.From && b.down.link == j.link {
 			b.down = j
 		}
-		if b := n.branches[j.From]; b.parent != nil && b.parent.node == j.To && b.up.From != j.From && b.up.link() == j.link() {
+		if b := n.branches[j.From]; b.parent != nil && b.parent.node == j.To && b.up.From != j.From && b.up.link == j.link {
 			b.up = j
 		}
 	}
@@ -138,20 +139,28 @@ func grow(joins []*Join, root *Node) *Network {
 // link is equal for joins with the same ends and condition, as when each of two nodes declares its side.
 type link struct{ ends, condition string }
 
-func (j *Join) link() link {
-	sides := strings.Split(strings.Join(strings.Fields(j.On.Text), ""), "=")
-	if len(sides) == 2 {
-		slices.Sort(sides)
+var conjunction = regexp.MustCompile(`(?i)\sand\s`)
+
+// readLink ignores spaces, and the order of terms and of an equality's sides.
+func readLink(j *Join) link {
+	terms := conjunction.Split(j.On.Text, -1)
+	for i, term := range terms {
+		sides := strings.Split(strings.Join(strings.Fields(term), ""), "=")
+		if len(sides) == 2 {
+			slices.Sort(sides)
+		}
+		terms[i] = strings.Join(sides, "=")
 	}
-	return link{min(j.From.Name, j.To.Name) + "\x00" + max(j.From.Name, j.To.Name), strings.Join(sides, "=")}
+	slices.Sort(terms)
+	return link{min(j.From.Name, j.To.Name) + "\x00" + max(j.From.Name, j.To.Name), strings.Join(terms, " ")}
 }
 
 // withoutMirrors keeps the first join of each link.
 func withoutMirrors(joins []*Join) []*Join {
 	seen := map[link]bool{}
 	return filter(joins, func(j *Join) bool {
-		first := !seen[j.link()]
-		seen[j.link()] = true
+		first := !seen[j.link]
+		seen[j.link] = true
 		return first
 	})
 }

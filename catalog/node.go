@@ -44,6 +44,8 @@ type Join struct {
 	// Type is left, inner, right or full.
 	Type string
 	On   config.SQL
+
+	link link
 }
 
 // Domain says which nodes combine, and how.

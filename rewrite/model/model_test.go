@@ -133,8 +133,21 @@ func TestViaPicksAPath(t *testing.T) {
 	}
 }
 
+func TestViaPicksOneOfTwoJoinsToANode(t *testing.T) {
+	for _, via := range []string{"a_b", "other"} {
+		m, err := compile(domain("fields: [c.n], via: ["+via+"]", join("a", "b"), "{name: other, from: a, node: b, on: a.id = b.id}", join("b", "c")))
+		if err != nil {
+			t.Fatal(via, err)
+		}
+		if steps, _ := m.Path(m.Workspace.Reveal("r"), nil, m.Workspace.Node("c")); steps[0].Join.Name != via {
+			t.Errorf("via %s: the path takes %s", via, steps[0].Join.Name)
+		}
+	}
+}
+
 func TestAJoinThatBothNodesDeclareIsOnePath(t *testing.T) {
-	m, err := compile(domain("fields: [b.n]", "{from: b, node: a, on: b.id = a.ref}", "{from: a, node: b, type: inner, on: a.ref=b.id}"))
+	m, err := compile(domain("fields: [b.n]", "{from: b, node: a, on: b.id = a.ref AND b.word = a.word}",
+		"{from: a, node: b, type: inner, on: a.word = b.word and a.ref=b.id}"))
 	if err != nil {
 		t.Fatal(err)
 	}
