@@ -41,6 +41,8 @@ type duckdb struct {
 	calls  map[string]*builtin.Call
 	// keys give equal calls one key, so that DuckDB sees equal expressions as equal.
 	keys map[string]string
+	// equated has the columns that are compared with others, once that is needed.
+	equated map[*plan.Column]bool
 	// lambdas and depth count the lambdas and the expressions around the expression that is being printed.
 	lambdas, depth int
 }

@@ -19,7 +19,48 @@ func (d *duckdb) condition(e plan.Expr) string {
 	if form, ok := e.(*plan.Form); ok && (form.Kind == plan.And || form.Kind == plan.Or) {
 		return nested(d, func(form *plan.Form) string { return d.joined(form, d.condition) }, form)
 	}
+	if d.mayFailAcrossJoin(e) {
+		return when(d.expr(e), "true", "false")
+	}
 	return d.expr(e)
+}
+
+// mayFailAcrossJoin reports whether a condition that may fail is on one column, which some comparison ties to another. DuckDB would
+// copy it to that other column and try it on rows that the join removes, unless it is inside a CASE.
+func (d *duckdb) mayFailAcrossJoin(e plan.Expr) bool {
+	if d.equated == nil {
+		d.equated = map[*plan.Column]bool{}
+		plan.Holds(d.root, func(e plan.Expr) bool {
+			if c, ok := e.(*plan.Call); ok && plan.IsComparison(c.Operator) && onlyColumn(c.Args[0]) != nil && onlyColumn(c.Args[1]) != nil {
+				d.equated[onlyColumn(c.Args[0])], d.equated[onlyColumn(c.Args[1])] = true, true
+			}
+			return false
+		})
+	}
+	for fails := false; len(d.equated) > 0; { // the condition moves down through the queries that compute its column
+		column := onlyColumn(e)
+		if fails = fails || d.mayFail(e); fails && d.equated[column] {
+			return true
+		}
+		sources := d.sizes.Defined().Exprs[column]
+		if len(sources) != 1 {
+			break
+		}
+		e = sources[0]
+	}
+	return false
+}
+
+// onlyColumn is the one column that e reads, or nil.
+func onlyColumn(e plan.Expr) (only *plan.Column) {
+	several := needsOwnPlace(e)
+	if !several {
+		plan.Reads(e, func(column *plan.Column) { only, several = column, several || only != nil && only != column })
+	}
+	if several {
+		return nil
+	}
+	return only
 }
 
 // logic prints an AND or OR whose value is needed. DuckDB would then evaluate every term on every row,

@@ -178,11 +178,16 @@ func Results(form *plan.Form) []plan.Expr {
 	return args
 }
 
-func (z *Sizer) column(column *plan.Column) Size {
+// Defined gives Definitions, finding them first if it must.
+func (z *Sizer) Defined() *plan.Definitions {
 	if z.Definitions == nil {
 		z.Definitions = plan.Define(z.Root)
 	}
-	if stored, ok := z.Definitions.Physical[column]; ok {
+	return z.Definitions
+}
+
+func (z *Sizer) column(column *plan.Column) Size {
+	if stored, ok := z.Defined().Physical[column]; ok {
 		switch physical := stored.Physical; {
 		case column.Type.Mod >= 0:
 			return OfType(column.Type)

@@ -98,7 +98,7 @@ func (d *deduction) leaf(r plan.Relation, key []*plan.Column, hasKey bool) []*pl
 	}
 	if d.open++; hasKey {
 		gives := columns
-		if len(key) == 0 { // a lateral relation's one row still depends on the rows to its left
+		if query, _ := r.(*plan.Select); d.scans[query] == nil { // it may be lateral, and then its row depends on the rows to its left
 			gives = nil
 		}
 		d.rules = append(d.rules, rule{key, gives, true})
@@ -160,13 +160,22 @@ func (d *deduction) filter(condition plan.Expr, columns []*plan.Column) {
 
 func (d *deduction) equate(target, source plan.Expr, columns []*plan.Column) {
 	column := plan.Identified(target)
-	if column == nil || !slices.Contains(columns, column) || plan.Contains(source, func(e plan.Expr) bool {
-		_, isSubquery := e.(*plan.Subquery)
-		return isSubquery || plan.IsVolatile(e) || plan.IsWindow(e) || plan.ReturnsSet(e)
-	}) {
+	if column == nil || !slices.Contains(columns, column) || plan.Contains(source, mayVary) {
 		return
 	}
 	r := rule{gives: []*plan.Column{column}}
 	plan.Reads(source, func(read *plan.Column) { r.given = append(r.given, read) })
 	d.rules = append(d.rules, r)
+}
+
+// mayVary reports whether e can have two values though its operands are fixed. A fixed column may still be
+// padded to NULL, so that includes whatever makes a value of NULL.
+func mayVary(e plan.Expr) bool {
+	switch e := e.(type) {
+	case *plan.Column, *plan.Const, *plan.Param, *plan.Cast:
+		return false
+	case *plan.Call:
+		return !e.Func.Strict || e.Func.ReturnsSet || plan.IsVolatile(e)
+	}
+	return true
 }

@@ -112,3 +112,13 @@ SELECT sum(pages) p FROM books
 
 -- case: whole rows can be counted
 SELECT b.id, count(l.*) FROM books b LEFT JOIN loans l ON l.book_id = b.id GROUP BY 1
+
+-- case: a padded column fixes no row
+SELECT MEASURE(b.worth) w FROM books b CROSS JOIN authors x LEFT JOIN authors a ON a.id = b.author_id AND a.id = x.id + 0 WHERE x.id = coalesce(a.id, 4)
+-- is
+SELECT sum(price) w FROM books
+
+-- case: nor does a grouped lateral
+SELECT MEASURE(b.worth) w FROM books b, authors a, LATERAL (SELECT 1 AS k, max(a.id + seq - seq) AS id FROM loans GROUP BY 1) t WHERE t.k = 1 AND a.id = t.id
+-- is
+SELECT sum(price) w FROM books

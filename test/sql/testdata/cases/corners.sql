@@ -96,3 +96,11 @@ SELECT sum((digits || '000000000.5')::numeric) FROM words WHERE id > 3;
 
 -- case: rare function
 SELECT unistr(v) FROM words;
+
+-- case: a condition is not tried on the far side of a join
+SELECT a.n FROM (VALUES (1), (2)) a(n) JOIN (VALUES (1), (3)) b(m) ON m = n WHERE 10 / (n - 3) <> 0;
+SELECT a.n FROM (VALUES (1), (2)) a(n) LEFT JOIN (VALUES (1), (3)) b(m) ON m = n WHERE 10 / (n - 3) = -5;
+SELECT a.n FROM (VALUES ('1'), ('2')) a(n), (VALUES ('1'), ('x')) b(m) WHERE m = n AND n::integer <> 0;
+SELECT a.n FROM (VALUES (1), (2)) a(n) JOIN (VALUES (1), (3)) b(m) ON m = n AND 10 / (n - 3) <> 0;
+SELECT * FROM (SELECT n FROM (VALUES (1), (2)) a(n) JOIN (VALUES (1), (3)) b(m) ON m = n) t WHERE 10 / (n - 3) <> 0;
+SELECT * FROM (SELECT n, 10 / (n - 3) AS q FROM (VALUES (1), (2)) a(n) JOIN (VALUES (1), (3)) b(m) ON m = n) t WHERE q <> 0;
