@@ -16,6 +16,9 @@ import (
 // DuckDB forgets an interrupt when it starts a statement, so until then the interrupt is repeated.
 const interruptInterval = 2 * time.Millisecond
 
+// smallBuffer keeps a stream's chunks in the CPU's cache until they are encoded. It cannot be set globally.
+const smallBuffer = "SET streaming_buffer_size = '256KB';"
+
 // conn is one connection. Only its holder uses it, except for interrupts and the callbacks of functions.
 type conn struct {
 	db     *database
@@ -37,11 +40,9 @@ func (db *database) connect() (*conn, error) {
 	duck.ConnectionGetClientContext(c.handle, &client)
 	c.id = connectionID(client)
 	db.conns.Store(c.id, c)
-	if db.greeting != "" {
-		if err := c.run(db.greeting); err != nil {
-			c.close()
-			return nil, err
-		}
+	if err := c.run(smallBuffer + db.greeting); err != nil {
+		c.close()
+		return nil, err
 	}
 	return c, nil
 }

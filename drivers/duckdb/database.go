@@ -156,7 +156,7 @@ func (db *database) initialize(ctx context.Context, mirrored string, options Opt
 			return fmt.Errorf("%s: %w", script.Name, err)
 		}
 	}
-	lock := "SET GLOBAL lock_configuration = true"
+	lock := "SET GLOBAL allowed_configs = ['streaming_buffer_size']; SET GLOBAL lock_configuration = true"
 	if options.Sealed {
 		lock = "SET GLOBAL enable_external_access = false;" + lock
 	}

@@ -2,7 +2,6 @@ package duckdb
 
 import (
 	"encoding/binary"
-	"strconv"
 
 	duck "github.com/duckdb/duckdb-go-bindings"
 
@@ -66,7 +65,7 @@ func integerEncoder(v *vector, t *types.Type, inBinary bool) encoder {
 		if inBinary {
 			return binary.BigEndian.AppendUint64(buf, uint64(n)<<(64-8*size))[:len(buf)+size], err
 		}
-		return strconv.AppendInt(buf, n, 10), err
+		return value.AppendInt(buf, n), err
 	}
 }
 

@@ -120,8 +120,8 @@ func appendNumeric(buf []byte, d *apd.Decimal) []byte {
 
 // AppendDecimal writes the numeric unscaled / 10^scale.
 func AppendDecimal(buf []byte, unscaled int64, scale int) []byte {
-	var scratch [20]byte
-	return appendScaled(buf, unscaled < 0, strconv.AppendUint(scratch[:0], magnitude(unscaled), 10), scale)
+	var scratch [24]byte
+	return appendScaled(buf, unscaled < 0, appendUint(scratch[:0], magnitude(unscaled)), scale)
 }
 
 func appendScaled(buf []byte, negative bool, digits []byte, scale int) []byte {
@@ -159,8 +159,8 @@ func appendBinaryNumeric(buf []byte, d *apd.Decimal) []byte {
 
 // AppendBinaryDecimal is AppendDecimal in binary.
 func AppendBinaryDecimal(buf []byte, unscaled int64, scale int) []byte {
-	var scratch [20]byte
-	return appendGroups(buf, unscaled < 0, strconv.AppendUint(scratch[:0], magnitude(unscaled), 10), scale)
+	var scratch [24]byte
+	return appendGroups(buf, unscaled < 0, appendUint(scratch[:0], magnitude(unscaled)), scale)
 }
 
 func appendGroups(buf []byte, negative bool, digits []byte, scale int) []byte {

@@ -258,3 +258,15 @@ func TestFloatsWithFewDecimalsAreShortest(t *testing.T) {
 		}
 	}
 }
+
+func TestIntegersAreWrittenAsStrconvWould(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for i := range int64(100_000) {
+		power := int64(math.Pow10(int(i % 19)))
+		for _, n := range []int64{i, i * 10_001, power, power - 1, math.MinInt64 + i, int64(random.Uint64()) >> (i % 64)} {
+			if got, want := string(value.AppendInt([]byte("x"), n)), "x"+strconv.FormatInt(n, 10); got != want {
+				t.Fatalf("got %s, want %s", got, want)
+			}
+		}
+	}
+}
