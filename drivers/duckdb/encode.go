@@ -2,6 +2,7 @@ package duckdb
 
 import (
 	"encoding/binary"
+	"unsafe"
 
 	duck "github.com/duckdb/duckdb-go-bindings"
 
@@ -59,14 +60,32 @@ func numericEncoder(v *vector, inBinary bool, general encoder) encoder {
 }
 
 func integerEncoder(v *vector, t *types.Type, inBinary bool) encoder {
+	switch {
+	case v.kind == duck.TypeBigInt && t == types.Int8:
+		return exactEncoder[int64](v, inBinary)
+	case v.kind == duck.TypeInteger && t == types.Int4:
+		return exactEncoder[int32](v, inBinary)
+	}
 	limits, size := limitsOf(t), int(t.Len)
 	return func(buf []byte, row int) ([]byte, error) {
 		n, err := limits.check(v.integer(row))
-		if inBinary {
-			return binary.BigEndian.AppendUint64(buf, uint64(n)<<(64-8*size))[:len(buf)+size], err
-		}
-		return value.AppendInt(buf, n), err
+		return appendInteger(buf, n, size, inBinary), err
 	}
+}
+
+// exactEncoder is for a column that has the promised width, and so needs no check.
+func exactEncoder[T int32 | int64](v *vector, inBinary bool) encoder {
+	return func(buf []byte, row int) ([]byte, error) {
+		n := *at[T](v, row)
+		return appendInteger(buf, int64(n), int(unsafe.Sizeof(n)), inBinary), nil
+	}
+}
+
+func appendInteger(buf []byte, n int64, size int, inBinary bool) []byte {
+	if inBinary {
+		return binary.BigEndian.AppendUint64(buf, uint64(n)<<(64-8*size))[:len(buf)+size]
+	}
+	return value.AppendInt(buf, n)
 }
 
 // plain encodes rows that DuckDB lays out as a T.

@@ -3,6 +3,7 @@ package value
 import (
 	"encoding/binary"
 	"errors"
+	"math/bits"
 	"slices"
 	"strconv"
 	"strings"
@@ -159,8 +160,22 @@ func appendBinaryNumeric(buf []byte, d *apd.Decimal) []byte {
 
 // AppendBinaryDecimal is AppendDecimal in binary.
 func AppendBinaryDecimal(buf []byte, unscaled int64, scale int) []byte {
+	if unscaled > 0 && unscaled < 1e12 && scale <= groupDigits {
+		return appendFourGroups(buf, uint64(unscaled)*toFourDecimals[scale], scale)
+	}
 	var scratch [24]byte
 	return appendGroups(buf, unscaled < 0, appendUint(scratch[:0], magnitude(unscaled)), scale)
+}
+
+var toFourDecimals = [...]uint64{10_000, 1000, 100, 10, 1}
+
+// appendFourGroups writes n ten-thousandths, for 0 < n < 1e16, from one word that holds all its groups.
+func appendFourGroups(buf []byte, n uint64, scale int) []byte {
+	groups := n/1e12<<48 | n/1e8%1e4<<32 | n/1e4%1e4<<16 | n%1e4
+	leading := bits.LeadingZeros64(groups) / 16
+	count := 4 - leading - bits.TrailingZeros64(groups)/16
+	buf = binary.BigEndian.AppendUint64(buf, uint64(count)<<48|uint64(uint16(2-leading))<<32|uint64(scale))
+	return binary.BigEndian.AppendUint64(buf, groups<<(16*leading))[:len(buf)+2*count]
 }
 
 func appendGroups(buf []byte, negative bool, digits []byte, scale int) []byte {

@@ -270,3 +270,14 @@ func TestIntegersAreWrittenAsStrconvWould(t *testing.T) {
 		}
 	}
 }
+
+func TestBinaryDecimalsAreWrittenAsNumericsAre(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for i := range 100_000 {
+		unscaled, scale := int64(random.Uint64())>>(20+i%44)*int64(math.Pow10(random.IntN(6))), random.IntN(7)
+		want, err := value.AppendBinary(nil, types.Numeric, apd.New(unscaled, int32(-scale)), value.Standard)
+		if got := value.AppendBinaryDecimal(nil, unscaled, scale); err != nil || !bytes.Equal(got, want) {
+			t.Fatalf("%d with scale %d gives %x, want %x, %v", unscaled, scale, got, want, err)
+		}
+	}
+}

@@ -35,7 +35,7 @@ func BenchmarkLookup(b *testing.B) {
 				} else if protocol == "simple" && clients > 1 {
 					goal.least = 1
 				}
-				rates := medians(7,
+				rates := medians(15,
 					pgbench(b, portico.analystURL("postgres"), ourLookup, protocol, clients, s.customers),
 					pgbench(b, bouncer.url("postgres", database), theirLookup, protocol, clients, s.customers))
 				reportRatio(b, "throughput", "/s", rates[0], peer, rates[1], goal)
@@ -51,9 +51,9 @@ func pgbench(b *testing.B, url, lookup, protocol string, clients, keys int) func
 	path, err := pgtest.Program("pgbench")
 	check(b, err)
 	run := func() float64 {
-		each := sized(6000) / min(clients, 6)
+		each := sized(3000) / min(clients, 6)
 		command := exec.CommandContext(b.Context(), path, "--no-vacuum", "--file=-", "--protocol="+protocol,
-			fmt.Sprint("--client=", clients), fmt.Sprint("--transactions=", each), url)
+			fmt.Sprint("--client=", clients), fmt.Sprint("--jobs=", min(clients, 2)), fmt.Sprint("--transactions=", each), url)
 		command.Stdin = strings.NewReader(fmt.Sprintf("\\set id random(1, %d)\n%s\n", keys, lookup))
 		output, err := command.CombinedOutput()
 		match := throughput.FindSubmatch(output)
