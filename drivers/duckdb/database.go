@@ -15,6 +15,7 @@ import (
 
 	"portico/drivers"
 	"portico/internal/physical"
+	"portico/internal/quote"
 )
 
 // pinned are the settings that the printed SQL depends on. They are set before Init and again after it.
@@ -161,7 +162,7 @@ func (db *database) initialize(ctx context.Context, mirrored string, options Opt
 		lock = "SET GLOBAL enable_external_access = false;" + lock
 	}
 	skipped := strings.Join(append([]string{unsafeOptimizers}, options.SkippedOptimizers...), ",")
-	return c.exec(ctx, pinned+"SET GLOBAL disabled_optimizers = "+quoteText(skipped)+";"+lock)
+	return c.exec(ctx, pinned+"SET GLOBAL disabled_optimizers = "+quote.Text(skipped)+";"+lock)
 }
 
 // mirror makes a database in memory with the file's name, and a view in it for each of the file's tables.
@@ -172,21 +173,21 @@ func (db *database) mirror(ctx context.Context, c *conn, path string) error {
 		name += "_db"
 	}
 	// The file is on the search path for its macros and types.
-	db.greeting = "SET search_path = " + quoteText(quoteName(name)+".main,"+attachedFile+".main")
+	db.greeting = "SET search_path = " + quote.Text(quote.Name(name)+".main,"+attachedFile+".main")
 	err := c.exec(ctx, fmt.Sprintf("ATTACH %s AS %s (READ_ONLY); ATTACH IF NOT EXISTS ':memory:' AS %s; %s",
-		quoteText(path), attachedFile, quoteName(name), db.greeting))
+		quote.Text(path), attachedFile, quote.Name(name), db.greeting))
 	if err != nil {
 		return err
 	}
 	tables, err := drivers.Collect(ctx, c, drivers.TextRequest(3, `SELECT schema_name, table_name, table_type
 		FROM information_schema.schemata LEFT JOIN information_schema.tables ON (table_catalog, table_schema) = (catalog_name, schema_name)
-		WHERE catalog_name = `+quoteText(attachedFile)+` ORDER BY table_type`))
+		WHERE catalog_name = `+quote.Text(attachedFile)+` ORDER BY table_type`))
 	if err != nil {
 		return err
 	}
 	for _, row := range tables {
 		schema, table, kind := row[0], row[1], row[2]
-		sql := "CREATE SCHEMA IF NOT EXISTS " + quoteName(name) + "." + quoteName(schema)
+		sql := "CREATE SCHEMA IF NOT EXISTS " + quote.Name(name) + "." + quote.Name(schema)
 		if table != "" {
 			sql += fmt.Sprintf("; CREATE VIEW %s AS FROM %s",
 				quoteTable(physical.Table{Database: name, Schema: schema, Name: table}),

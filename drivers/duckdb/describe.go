@@ -11,6 +11,7 @@ import (
 
 	"portico/drivers"
 	"portico/internal/physical"
+	"portico/internal/quote"
 	"portico/internal/types"
 )
 
@@ -26,7 +27,7 @@ func (s *snapshot) Describe(ctx context.Context, table physical.Table) (*physica
 func describe(ctx context.Context, q drivers.Querier, table physical.Table) (*physical.Shape, error) {
 	name := quoteTable(table)
 	// SELECT would take a missing table's name for a file's. This looks only in the catalog.
-	key, err := drivers.Collect(ctx, q, drivers.TextRequest(1, "SELECT name FROM pragma_table_info("+quoteText(name)+") WHERE pk"))
+	key, err := drivers.Collect(ctx, q, drivers.TextRequest(1, "SELECT name FROM pragma_table_info("+quote.Text(name)+") WHERE pk"))
 	if err != nil {
 		return nil, err
 	}
@@ -113,7 +114,7 @@ var collation = regexp.MustCompile(`"collation":"[^"]`)
 // uncollated says which columns have no collation, or is empty if it cannot tell. Only a serialized plan shows
 // the collations of a view's columns. LIMIT 0 reduces the plan to its types, since a scan of files cannot be serialized.
 func uncollated(ctx context.Context, q drivers.Querier, name string) ([]bool, error) {
-	found, err := drivers.Collect(ctx, q, drivers.TextRequest(1, "SELECT json_serialize_plan("+quoteText("FROM "+name+" LIMIT 0")+", optimize := true)"))
+	found, err := drivers.Collect(ctx, q, drivers.TextRequest(1, "SELECT json_serialize_plan("+quote.Text("FROM "+name+" LIMIT 0")+", optimize := true)"))
 	if err != nil {
 		return nil, err
 	}
@@ -150,17 +151,10 @@ func readsFiles(ctx context.Context, q drivers.Querier, name string) (bool, erro
 	}), nil
 }
 
-func quoteText(text string) string { return "'" + strings.ReplaceAll(text, "'", "''") + "'" }
-
-func quoteName(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`) + `"` }
-
+// quoteTable names the schema whenever it names the database, or DuckDB could take the one for the other.
 func quoteTable(table physical.Table) string {
-	name := quoteName(table.Name)
-	if table.Database != "" || table.Schema != "" {
-		name = quoteName(cmp.Or(table.Schema, "main")) + "." + name
-	}
 	if table.Database != "" {
-		name = quoteName(table.Database) + "." + name
+		table.Schema = cmp.Or(table.Schema, "main")
 	}
-	return name
+	return quote.Path(table.Database, table.Schema, table.Name)
 }

@@ -16,6 +16,7 @@ import (
 	"portico/drivers/drivertest"
 	"portico/internal/pgtest"
 	"portico/internal/physical"
+	"portico/internal/quote"
 	"portico/internal/types"
 )
 
@@ -51,7 +52,7 @@ func shop(t *testing.T) (dir string) {
 		CREATE TABLE t AS SELECT 1 AS i; CREATE SCHEMA sales; CREATE TABLE sales.u AS SELECT 2 AS i; CREATE SCHEMA vacant;
 		CREATE MACRO twice(x) AS 2 * x; CREATE VIEW v AS SELECT twice(i) AS i FROM sales.u;
 		CREATE TABLE doomed (i int); CREATE VIEW broken AS FROM doomed; DROP TABLE doomed;
-		USE memory; DETACH shop`, quoteText(filepath.Join(dir, "shop.duckdb")), quoteText(filepath.Join(dir, "extra.parquet"))))
+		USE memory; DETACH shop`, quote.Text(filepath.Join(dir, "shop.duckdb")), quote.Text(filepath.Join(dir, "extra.parquet"))))
 	return dir
 }
 

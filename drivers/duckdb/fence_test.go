@@ -9,6 +9,7 @@ import (
 
 	"portico/drivers"
 	"portico/drivers/drivertest"
+	"portico/internal/quote"
 	"portico/internal/sqlerr"
 	"portico/internal/types"
 )
@@ -28,7 +29,7 @@ CREATE TABLE kinds AS SELECT i % 50 AS kind, i AS n FROM range(200) t (i);`
 // fenceSources gives a warehouse for each way in which facts can be stored.
 func fenceSources(t *testing.T) map[string]*Warehouse {
 	dir, memory := t.TempDir(), open(t, Options{})
-	file := func(name string) string { return quoteText(filepath.Join(dir, name)) }
+	file := func(name string) string { return quote.Text(filepath.Join(dir, name)) }
 	execute(t, memory, fenceFixture+fmt.Sprintf(`ATTACH %s; COPY FROM DATABASE memory TO stored; DETACH stored;
 		COPY facts TO %s; COPY facts TO %s`,
 		file("stored.duckdb"), file("facts.parquet"), file("facts.csv")))

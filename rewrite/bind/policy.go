@@ -40,11 +40,8 @@ func (p *Policy) Expression(node *pg.Node, want types.Spec, view *catalog.View, 
 		b.fail(start(node), pgerrcode.DatatypeMismatch, "the expression must be of type %s, not %s", want.Type, e.Spec().Type)
 	}
 	e = b.cast(e, want, nowhere)
-	switch {
-	case b.query.SystemUse != "" && p.Row.Dataset.Schema == catalog.DatasetSchema:
-		b.refuse(nowhere, "%s in a policy", b.query.SystemUse)
-	case b.query.ReadsClock:
-		b.report(nowhere, sqlerr.Unsupported("a literal such as 'today' in a policy").WithHint("Use current_date or now()."))
+	if p.Row.Dataset.Schema == catalog.DatasetSchema {
+		b.checkSelfContained("a policy")
 	}
 	return e, b.err
 }

@@ -46,21 +46,6 @@ func isFlag(c plan.TableColumn) bool {
 	return c.Column.Type.Type == types.Bool && (c.Physical.Type.Type == types.Int2 || c.Physical.Type.Type == types.Int8)
 }
 
-func quoteName(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`) + `"` }
-
-// quoteText is for warehouses where a backslash is an ordinary character. Text holds no NUL: no input accepts one.
-func quoteText(text string) string { return "'" + strings.ReplaceAll(text, "'", "''") + "'" }
-
-func quotePath(parts ...string) string {
-	var quoted []string
-	for _, part := range parts {
-		if part != "" {
-			quoted = append(quoted, quoteName(part))
-		}
-	}
-	return strings.Join(quoted, ".")
-}
-
 func cast(sql, typeName string) string { return "CAST(" + sql + " AS " + typeName + ")" }
 
 func call(name string, args ...string) string { return name + "(" + commas(args) + ")" }

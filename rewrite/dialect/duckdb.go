@@ -8,6 +8,7 @@ import (
 
 	"portico/internal/builtin"
 	"portico/internal/physical"
+	"portico/internal/quote"
 	"portico/internal/types"
 	"portico/rewrite/digits"
 	"portico/rewrite/fold"
@@ -47,7 +48,12 @@ type duckdb struct {
 	lambdas, depth int
 }
 
-func (d *duckdb) table(t physical.Table) string { return quotePath(t.Database, t.Schema, t.Name) }
+func (d *duckdb) table(t physical.Table) string {
+	if t.Database != "" && t.Schema == "" { // or a schema of the database's name would be meant
+		t.Schema = "main"
+	}
+	return quote.Path(t.Database, t.Schema, t.Name)
+}
 
 var nestedType = regexp.MustCompile(`^(STRUCT|MAP)\(|\]$`)
 

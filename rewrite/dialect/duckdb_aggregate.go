@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"portico/internal/builtin"
+	"portico/internal/quote"
 	"portico/internal/types"
 	"portico/internal/value"
 	"portico/rewrite/fold"
@@ -41,7 +42,7 @@ func (d *duckdb) aggregateValue(original *plan.AggregateCall) string {
 		return d.aggregateCall(&c, name, args...)
 	case name == "string_agg":
 		if separator, ok := d.constantText(c.Args[1]); ok {
-			return d.aggregateCall(&c, name, d.expr(c.Args[0]), quoteText(separator))
+			return d.aggregateCall(&c, name, d.expr(c.Args[0]), quote.Text(separator))
 		}
 	case name == "sum" && d.typeOf(original) == "DOUBLE" && c.Type.Type == types.Numeric:
 		return d.represented(d.aggregateCall(&c, "fsum", d.exprs(c.Args)...), original)

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"portico/internal/quote"
 	"portico/internal/types"
 	"portico/rewrite/plan"
 )
@@ -28,7 +29,7 @@ func (d *duckdb) calendar(c *plan.Call) string {
 	}
 	switch unit, field := d.unit(c), d.timeField(c); {
 	case c.Func.Name == "date_trunc" && slices.Contains(duckdbTruncations, unit):
-		return cast(call("date_trunc", quoteText(unit), d.asUTC(c.Args[1])), d.typeOf(c))
+		return cast(call("date_trunc", quote.Text(unit), d.asUTC(c.Args[1])), d.typeOf(c))
 	case field == "year": // DuckDB has a year 0, and no infinite one
 		return d.unless(c, func(a []plan.Expr) (exception, usual string) {
 			year := call(field, d.asUTC(a[1]))

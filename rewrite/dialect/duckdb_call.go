@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"portico/internal/builtin"
+	"portico/internal/quote"
 	"portico/internal/types"
 	"portico/rewrite/digits"
 	"portico/rewrite/plan"
@@ -172,10 +173,10 @@ func (d *duckdb) text(c *plan.Call) string {
 	switch symbol := c.Operator.Name; {
 	case !known:
 	case likeKeywords[symbol] != "" && !strings.Contains(pattern, `\`): // with ESCAPE, DuckDB may raise errors on hidden rows
-		return infix(d.expr(c.Args[0]), likeKeywords[symbol], quoteText(pattern))
+		return infix(d.expr(c.Args[0]), likeKeywords[symbol], quote.Text(pattern))
 	case symbol == "~" || symbol == "!~":
 		if translated, err := builtin.TranslateRegexp(pattern, ""); err == nil {
-			return infix(call("regexp_matches", d.expr(c.Args[0]), quoteText(translated)), "=", strconv.FormatBool(symbol == "~"))
+			return infix(call("regexp_matches", d.expr(c.Args[0]), quote.Text(translated)), "=", strconv.FormatBool(symbol == "~"))
 		}
 	}
 	return ""

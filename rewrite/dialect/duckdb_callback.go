@@ -9,6 +9,7 @@ import (
 	"github.com/cockroachdb/apd/v3"
 
 	"portico/internal/builtin"
+	"portico/internal/quote"
 	"portico/internal/sqlerr"
 	"portico/internal/types"
 	"portico/internal/value"
@@ -125,7 +126,7 @@ func (d *duckdb) invokeSQL(name string, run *builtin.Call, args []string) string
 		d.keys[identity] = word + "#" + strconv.Itoa(len(d.keys))
 		d.calls[d.keys[identity]] = run
 	}
-	return call("portico_"+kind+lists, append([]string{quoteText(d.keys[identity])}, args...)...)
+	return call("portico_"+kind+lists, append([]string{quote.Text(d.keys[identity])}, args...)...)
 }
 
 func describeTypes(specs []types.Spec) string {

@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 
+	"portico/internal/quote"
 	"portico/internal/types"
 	"portico/internal/value"
 	"portico/rewrite/digits"
@@ -60,7 +61,7 @@ func nested[E plan.Expr](d *duckdb, print func(E) string, e E) string {
 }
 
 func (d *duckdb) fieldOf(row string, field *plan.FieldOf) string {
-	sql := call("struct_extract", row, quoteText(fieldName(field.Index)))
+	sql := call("struct_extract", row, quote.Text(fieldName(field.Index)))
 	if digits.IsNumeric(field.Type.Type) {
 		return d.represented(sql, field)
 	}

@@ -126,7 +126,6 @@ func (d *duckdb) mayFail(e plan.Expr) bool {
 // needsOwnPlace reports whether e holds something that cannot stand inside a lambda.
 func needsOwnPlace(e plan.Expr) bool {
 	return plan.Contains(e, func(part plan.Expr) bool {
-		_, isSubquery := part.(*plan.Subquery)
-		return isSubquery || plan.IsWindow(part) || plan.ReturnsSet(part)
+		return plan.IsSubquery(part) || plan.IsWindow(part) || plan.ReturnsSet(part)
 	})
 }

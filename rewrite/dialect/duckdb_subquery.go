@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"portico/internal/quote"
 	"portico/internal/types"
 	"portico/rewrite/digits"
 	"portico/rewrite/plan"
@@ -33,9 +34,9 @@ func (d *duckdb) over(q *plan.Select, list func() string) string {
 func (d *duckdb) scalarSubquery(s *plan.Subquery) string {
 	counted := d.over(s.Query, func() string { return structOf([]string{"count(*)", call("first", d.expr(s.Query.Outputs[0].Column))}) })
 	return d.letSQL(counted, func(pair string) string {
-		count := d.standIn(call("struct_extract", pair, quoteText(fieldName(0))), types.Int8.Plain(), digits.Size{})
+		count := d.standIn(call("struct_extract", pair, quote.Text(fieldName(0))), types.Int8.Plain(), digits.Size{})
 		broken := when(infix(d.expr(count), ">", "1"), infix(d.expr(d.checked(count, singleRowRule)), ">", "1"), "false")
-		return when(broken, "NULL", call("struct_extract", pair, quoteText(fieldName(1))))
+		return when(broken, "NULL", call("struct_extract", pair, quote.Text(fieldName(1))))
 	})
 }
 

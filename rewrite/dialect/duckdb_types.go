@@ -7,6 +7,7 @@ import (
 
 	"github.com/cockroachdb/apd/v3"
 
+	"portico/internal/quote"
 	"portico/internal/types"
 	"portico/internal/value"
 	"portico/rewrite/digits"
@@ -79,7 +80,7 @@ func (d *duckdb) as(e, like plan.Expr) string { return d.widened(d.expr(e), e, l
 // constant has an exact type, since DuckDB would let a bare literal take the type of its neighbour.
 func (d *duckdb) constant(t *types.Type, v any, typeName string) string {
 	if text, ok := v.(string); ok && !value.IsOpaque(t) {
-		return quoteText(text)
+		return quote.Text(text)
 	}
 	if t == types.Bool && v != nil || t.IsRecord() && t.Fields == nil {
 		return d.literal(t, v)
@@ -100,7 +101,7 @@ func (d *duckdb) literal(t *types.Type, v any) string {
 	case int64:
 		return strconv.FormatInt(v, 10)
 	case []byte:
-		return call("from_hex", quoteText(hex.EncodeToString(v)))
+		return call("from_hex", quote.Text(hex.EncodeToString(v)))
 	case value.Date:
 		if year, _, _ := v.Civil(); v.IsFinite() && year < 1 {
 			return infix("DATE '1970-01-01'", "+", strconv.Itoa(int(v)))
@@ -110,9 +111,9 @@ func (d *duckdb) literal(t *types.Type, v any) string {
 			return call("make_timestamp", strconv.FormatInt(int64(v), 10))
 		}
 	case value.Interval:
-		return quoteText(fmt.Sprintf("%d months %d days %d microseconds", v.Months, v.Days, v.Micros))
+		return quote.Text(fmt.Sprintf("%d months %d days %d microseconds", v.Months, v.Days, v.Micros))
 	case *apd.Decimal:
-		return quoteText(v.Text('f'))
+		return quote.Text(v.Text('f'))
 	case value.Array:
 		return "[" + commas(mapped(v, func(element any) string {
 			if _, nested := element.(value.Array); nested && t.Elem.Elem == nil {
@@ -123,5 +124,5 @@ func (d *duckdb) literal(t *types.Type, v any) string {
 	case value.Record:
 		return d.refuse("a constant row")
 	}
-	return quoteText(value.Text(t, v, value.Standard))
+	return quote.Text(value.Text(t, v, value.Standard))
 }

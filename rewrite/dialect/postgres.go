@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"portico/internal/physical"
+	"portico/internal/quote"
 	"portico/internal/types"
 	"portico/internal/value"
 	"portico/rewrite/plan"
@@ -30,7 +31,7 @@ type postgres struct {
 }
 
 func (p *postgres) table(t physical.Table) string {
-	return quotePath(t.Database, cmp.Or(t.Schema, "public"), t.Name)
+	return quote.Path(t.Database, cmp.Or(t.Schema, "public"), t.Name)
 }
 
 // stored always casts: that is free if the type is right, and stays right if the table changes.
@@ -111,7 +112,7 @@ func postgresConstant(c *plan.Const) string {
 	case !isText:
 		text = value.Text(c.Type.Type, c.Value, value.Standard)
 	}
-	return cast(quoteText(text), c.Type.String())
+	return cast(quote.Text(text), c.Type.String())
 }
 
 func (p *postgres) call(c *plan.Call) string {
@@ -153,7 +154,7 @@ func (p *postgres) form(form *plan.Form) string {
 func (p *postgres) row(fields []types.Field, args []string) string {
 	named, unnamed := make([]string, len(fields)), true
 	for i, field := range fields {
-		named[i], unnamed = args[i]+" AS "+quoteName(field.Name), unnamed && field.Name == fieldName(i)
+		named[i], unnamed = args[i]+" AS "+quote.Name(field.Name), unnamed && field.Name == fieldName(i)
 	}
 	if unnamed {
 		return call("ROW", args...)
@@ -166,7 +167,7 @@ func (p *postgres) row(fields []types.Field, args []string) string {
 func (p *postgres) field(e *plan.FieldOf) string {
 	row, fields := p.expr(e.Row), e.Row.Spec().Fields
 	if c, ok := e.Row.(*plan.Call); ok && c.Func.Outputs != nil {
-		return "(" + row + ")." + quoteName(fields[e.Index].Name)
+		return "(" + row + ")." + quote.Name(fields[e.Index].Name)
 	}
 	if plan.Contains(e.Row, func(part plan.Expr) bool { return plan.IsWindow(part) || plan.ReturnsSet(part) }) {
 		return p.refuse("a field of the row that a window or set-returning function gives")
@@ -185,7 +186,7 @@ func (p *postgres) functions(relation *plan.Functions, alias string) string {
 		case function == nil || function.Operator != nil:
 			return call("COALESCE", sql) // only what looks like a call may stand here
 		case function.Type.IsRecord() && function.Func.Outputs == nil:
-			return sql + " AS (" + commas(mapped(function.Type.Fields, func(f types.Field) string { return quoteName(f.Name) + " " + f.Type.String() })) + ")"
+			return sql + " AS (" + commas(mapped(function.Type.Fields, func(f types.Field) string { return quote.Name(f.Name) + " " + f.Type.String() })) + ")"
 		}
 		return sql
 	})

@@ -7,6 +7,7 @@ import (
 
 	"github.com/jackc/pgerrcode"
 
+	"portico/internal/quote"
 	"portico/internal/sqlerr"
 	"portico/rewrite/plan"
 )
@@ -164,7 +165,7 @@ func (p *printer) relation(r plan.Relation) string {
 	alias := p.alias("t")
 	if table, ok := r.(*plan.Table); ok {
 		for _, c := range table.Cols {
-			p.define(c.Column, p.style.stored(alias+"."+quoteName(c.Physical.Name), c))
+			p.define(c.Column, p.style.stored(alias+"."+quote.Name(c.Physical.Name), c))
 		}
 		return p.style.table(table.Name) + " AS " + alias
 	}

@@ -16,7 +16,7 @@ func ignoresRepeats(call *plan.AggregateCall) bool { return call.Distinct || isE
 
 // skipsPadding reports whether an aggregate passes over a row in which all of the node's columns are NULL.
 func skipsPadding(call *plan.AggregateCall) bool {
-	return len(call.Args) == 1 && isColumn(call.Args[0]) && (isExtreme(call) || slices.Contains([]string{"sum", "avg", "count"}, call.Func.Name))
+	return len(call.Args) == 1 && plan.IsColumn(call.Args[0]) && (isExtreme(call) || slices.Contains([]string{"sum", "avg", "count"}, call.Func.Name))
 }
 
 // allSplit reports whether each value can be computed over parts of a group, and the parts then combined.

@@ -63,18 +63,13 @@ func overOneRow(call *plan.AggregateCall) plan.Expr {
 	// An aggregate that read only outer columns would belong to the outer query, so they pass through a row of its own.
 	row := &plan.Select{}
 	plan.Operands(call, func(operand *plan.Expr) {
-		if plan.Contains(*operand, isColumn) {
+		if plan.Contains(*operand, plan.IsColumn) {
 			row.Outputs = append(row.Outputs, plan.NewOutput("", *operand))
 			*operand = row.Outputs[len(row.Outputs)-1].Column
 		}
 	})
 	value := plan.NewOutput("", call)
 	return &plan.Subquery{Typed: call.Typed, Query: plan.Wrap(&plan.Aggregate{From: row, Values: []plan.Output{value}})}
-}
-
-func isColumn(e plan.Expr) bool {
-	_, is := e.(*plan.Column)
-	return is
 }
 
 // reads reports whether e reads a column that is among the given ones, or else one that is not.

@@ -52,9 +52,8 @@ func (m merger) source(place *Relation, where *Expr, padded bool) {
 }
 
 func (s *Select) canMerge(padded bool) bool {
-	isSubquery := func(e Expr) bool { _, is := e.(*Subquery); return is }
 	if s.From == nil || len(s.With) > 0 || s.OrderBy != nil || s.Fence || !s.IsRowwise() ||
-		s.Where != nil && (Contains(s.Where, isSubquery) || Contains(s.Where, IsVolatile)) {
+		s.Where != nil && (Contains(s.Where, IsSubquery) || Contains(s.Where, IsVolatile)) {
 		return false
 	}
 	return !slices.ContainsFunc(s.Outputs, func(o Output) bool {

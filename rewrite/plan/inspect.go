@@ -38,3 +38,15 @@ func Identified(e Expr) *Column {
 	column, _ := e.(*Column)
 	return column
 }
+
+// IsColumn reports whether e is just a column.
+func IsColumn(e Expr) bool {
+	_, is := e.(*Column)
+	return is
+}
+
+// IsSubquery reports whether e itself is a subquery.
+func IsSubquery(e Expr) bool {
+	_, is := e.(*Subquery)
+	return is
+}

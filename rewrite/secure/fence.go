@@ -42,7 +42,7 @@ func (s *securer) fence(definitions *plan.Definitions) {
 func (s *securer) earlyFailures(r *risk) (risky []*plan.Expr) {
 	// A key with a subquery is a join, which the warehouse may put off until after it has sorted or grouped.
 	var late map[*plan.Expr]bool
-	if !slices.ContainsFunc(s.filters, func(filter *plan.Select) bool { return plan.Contains(filter.Where, isSubquery) }) {
+	if !slices.ContainsFunc(s.filters, func(filter *plan.Select) bool { return plan.Contains(filter.Where, plan.IsSubquery) }) {
 		late = lateExpressions(s.plan.root)
 	}
 	search := r.failures(func(place *plan.Expr) { risky = append(risky, place) })
@@ -50,11 +50,6 @@ func (s *securer) earlyFailures(r *risk) (risky []*plan.Expr) {
 	search.Expr = func(place *plan.Expr) bool { return late[place] || inspect(place) }
 	search.Walk(s.plan.root)
 	return risky
-}
-
-func isSubquery(e plan.Expr) bool {
-	_, is := e.(*plan.Subquery)
-	return is
 }
 
 // lateExpressions are those of the outermost query that see only the rows that its FROM and WHERE let through.
@@ -133,7 +128,7 @@ func hideStatistics(e plan.Expr) {
 // disguise wraps an expression in one that has the same value, and that the planner cannot simplify to a column.
 // It would compute a condition of constants, or even of now(), but not a subquery.
 func disguise(place *plan.Expr) {
-	if e := *place; plan.Contains(e, isColumn) && !plan.Contains(e, plan.ReturnsSet) {
+	if e := *place; plan.Contains(e, plan.IsColumn) && !plan.Contains(e, plan.ReturnsSet) {
 		typed := plan.Typed{Type: e.Spec()}
 		always := &plan.Subquery{Typed: plan.Of(types.Bool), Kind: plan.ExistsSubquery, Query: &plan.Select{}}
 		*place = &plan.Form{Typed: typed, Kind: plan.Case, Args: []plan.Expr{always, e, &plan.Const{Typed: typed}}}

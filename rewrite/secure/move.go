@@ -83,7 +83,7 @@ func (m *mover) moveFrom(condition plan.Expr, from plan.Relation, correlated boo
 }
 
 func (m *mover) isMovable(e plan.Expr) bool {
-	return !plan.Contains(e, isSubquery) && !m.canFail(e)
+	return !plan.Contains(e, plan.IsSubquery) && !m.canFail(e)
 }
 
 // isStored reports whether a column is a table's, passed on unchanged.
@@ -185,7 +185,7 @@ func (m *mover) spreadIntoJoins(condition plan.Expr, from plan.Relation) {
 func (m *mover) spreadConstants(terms, links []plan.Expr, push pusher) {
 	pinned := map[*plan.Column]*plan.Call{}
 	for _, term := range terms {
-		if call, left, _ := equality(term); left != nil && !plan.Contains(call.Args[1], isColumn) && m.isMovable(term) {
+		if call, left, _ := equality(term); left != nil && !plan.Contains(call.Args[1], plan.IsColumn) && m.isMovable(term) {
 			pinned[left] = call
 		}
 	}
@@ -201,11 +201,6 @@ func (m *mover) spreadConstants(terms, links []plan.Expr, push pusher) {
 			}
 		}
 	}
-}
-
-func isColumn(e plan.Expr) bool {
-	_, is := e.(*plan.Column)
-	return is
 }
 
 // equality gives the sides of `=` that are columns.

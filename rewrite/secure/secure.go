@@ -131,7 +131,7 @@ func (s *securer) bound(e plan.Expr, err error) plan.Expr {
 		s.fail(denied)
 		return plan.NewConst(types.Bool, false)
 	}
-	if !isColumn(e) {
+	if !plan.IsColumn(e) {
 		s.policies = append(s.policies, e)
 	}
 	return e

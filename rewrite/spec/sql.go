@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"portico/internal/quote"
 	"portico/internal/types"
 	"portico/rewrite/bind"
 )
@@ -27,10 +28,6 @@ func (w *writer) fail(format string, args ...any) string {
 	return "NULL"
 }
 
-func quoteName(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`) + `"` }
-
-func quoteText(text string) string { return "'" + strings.ReplaceAll(text, "'", "''") + "'" }
-
 func clause(keyword, separator string, parts []string) string {
 	if len(parts) == 0 {
 		return ""
@@ -40,7 +37,7 @@ func clause(keyword, separator string, parts []string) string {
 
 func (w *writer) isMeasure(name string) bool { return w.source.fields[name].Field.Measure != nil }
 
-func (w *writer) column(name string) string { return quoteName(w.source.fields[name].Name) }
+func (w *writer) column(name string) string { return quote.Name(w.source.fields[name].Name) }
 
 func (w *writer) statement() (string, error) {
 	w.values = map[string]string{}
@@ -61,7 +58,7 @@ func (w *writer) statement() (string, error) {
 		if slices.Contains(names, name) {
 			w.fail("the result has two columns named %q", name)
 		}
-		names, outputs = append(names, name), append(outputs, sql+" AS "+quoteName(name))
+		names, outputs = append(names, name), append(outputs, sql+" AS "+quote.Name(name))
 	}
 	for _, d := range w.Dimensions {
 		add(d.Field, w.values[d.Field])
@@ -113,7 +110,7 @@ func (w *writer) positions() []string {
 }
 
 func (w *writer) grouped(relation *bind.ModelRelation) string {
-	return " FROM public." + quoteName(relation.Name) + clause("WHERE", " AND ", w.conditions(false)) + clause("GROUP BY", ", ", w.positions())
+	return " FROM public." + quote.Name(relation.Name) + clause("WHERE", " AND ", w.conditions(false)) + clause("GROUP BY", ", ", w.positions())
 }
 
 // merged groups each relation apart, and matches their groups. It changes values to read the result.
@@ -165,7 +162,7 @@ func (w *writer) conditions(onMeasures bool) []string {
 		}
 		var values []string
 		for _, v := range f.Values {
-			values, args = append(values, quoteText(v)), append(args, quoteText(v))
+			values, args = append(values, quote.Text(v)), append(args, quote.Text(v))
 		}
 		switch {
 		case !known:
