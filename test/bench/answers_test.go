@@ -99,8 +99,8 @@ func canonical(rows []string) []string {
 	return rows
 }
 
-// agree ends the benchmark unless the queries all give the same rows, and returns how many those are.
-func agree(b *testing.B, queries ...query) int {
+// agree ends the benchmark unless the queries all give the same rows.
+func agree(b *testing.B, queries ...query) {
 	b.Helper()
 	want := canonical(queries[0]())
 	for i, other := range queries[1:] {
@@ -109,7 +109,6 @@ func agree(b *testing.B, queries ...query) int {
 				i+1, len(got), len(want), strings.Join(got, "\n"), strings.Join(want, "\n"))
 		}
 	}
-	return len(want)
 }
 
 // race gives the median milliseconds of queries that agree.
