@@ -94,3 +94,18 @@ func (r *risk) canFail(e plan.Expr) (can bool) {
 func evaluated(e plan.Expr) plan.Expr {
 	return plan.Test(plan.IsNotNull, plan.Test(plan.IsNull, plan.Clone(e)))
 }
+
+// isStored reports whether a column is a table's, passed on unchanged.
+func (r *risk) isStored(column *plan.Column) bool {
+	for {
+		sources := r.definitions.Exprs[column]
+		if len(sources) != 1 {
+			_, stored := r.definitions.Physical[column]
+			return stored && r.isSafe(column)
+		}
+		var isColumn bool
+		if column, isColumn = sources[0].(*plan.Column); !isColumn {
+			return false
+		}
+	}
+}

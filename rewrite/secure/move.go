@@ -86,21 +86,6 @@ func (m *mover) isMovable(e plan.Expr) bool {
 	return !plan.Contains(e, plan.IsSubquery) && !m.canFail(e)
 }
 
-// isStored reports whether a column is a table's, passed on unchanged.
-func (m *mover) isStored(column *plan.Column) bool {
-	for {
-		sources := m.definitions.Exprs[column]
-		if len(sources) != 1 {
-			_, stored := m.definitions.Physical[column]
-			return stored && m.isSafe(column)
-		}
-		var isColumn bool
-		if column, isColumn = sources[0].(*plan.Column); !isColumn {
-			return false
-		}
-	}
-}
-
 func columnSet(r plan.Relation) map[*plan.Column]bool {
 	set := map[*plan.Column]bool{}
 	for _, column := range r.Columns() {

@@ -205,6 +205,10 @@ func (r *risk) isSafeAggregate(call *plan.AggregateCall) bool {
 	case "rank", "dense_rank":
 		return call.Over != nil
 	case "sum", "avg":
+		// PostgreSQL's sum overflows only past 131,072 digits. A client could make such values, but cannot store them.
+		if column, ok := call.Args[0].(*plan.Column); ok && r.isPostgres && call.Type.Type == types.Numeric && r.isStored(column) {
+			return true
+		}
 		const rowDigits = 12 // room for the sum of a trillion rows
 		size := r.sizes.Of(call.Args[0])
 		return call.Args[0].Spec().IsInteger() || call.Type.Type == types.Numeric && size.Whole+size.Scale+rowDigits <= digits.Max

@@ -107,3 +107,13 @@ func TestPlansCannotGrowWithoutEnd(t *testing.T) {
 		t.Error(answer)
 	}
 }
+
+// A fence would keep PostgreSQL from scanning in parallel.
+func TestSumsOfPlainNumericsNeedNoFence(t *testing.T) {
+	portico, _ := library(t)
+	portico.Publish(t, porticotest.Files{"library.portico.yaml": strings.ReplaceAll(read(t, "library.portico.yaml"), `"numeric(6,2)"`, "numeric")})
+	printed, err := engine.WarehouseSQL(portico.Engine.Workspace(), "reader", "", "SELECT genre, worth, days_lent FROM catalogue GROUP BY 1")
+	if err != nil || strings.Contains(printed, "OFFSET 0") || !strings.Contains(printed, "'open'") {
+		t.Errorf("%s: %v", printed, err)
+	}
+}
