@@ -19,8 +19,8 @@ const (
 	// maxScale leaves room for ten whole digits. A value that may need more of both is approximated.
 	maxScale  = 28
 	unbounded = 1 << 20
-	// rowDigits is how much a sum can grow: no table has a trillion rows.
-	rowDigits = 12
+	// RowDigits is how much a sum can grow: no table has a trillion rows.
+	RowDigits = 12
 )
 
 // Size bounds a numeric, or the elements of an array of them.
@@ -278,7 +278,7 @@ func (z *Sizer) aggregate(call *plan.AggregateCall) Size {
 	}
 	switch first := z.Of(values[0]); call.Func.Name {
 	case "sum":
-		return sized(first.Whole+rowDigits, first.Scale, first.Inexact)
+		return sized(first.Whole+RowDigits, first.Scale, first.Inexact)
 	case "avg":
 		return sized(first.Whole, 0, true)
 	case "min", "max":

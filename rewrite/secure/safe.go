@@ -209,9 +209,8 @@ func (r *risk) isSafeAggregate(call *plan.AggregateCall) bool {
 		if column, ok := call.Args[0].(*plan.Column); ok && r.isPostgres && call.Type.Type == types.Numeric && r.isStored(column) {
 			return true
 		}
-		const rowDigits = 12 // room for the sum of a trillion rows
 		size := r.sizes.Of(call.Args[0])
-		return call.Args[0].Spec().IsInteger() || call.Type.Type == types.Numeric && size.Whole+size.Scale+rowDigits <= digits.Max
+		return call.Args[0].Spec().IsInteger() || call.Type.Type == types.Numeric && size.Whole+size.Scale+digits.RowDigits <= digits.Max
 	}
 	return false
 }
